@@ -1,0 +1,1 @@
+"""One module per file format. Each reads into and writes from `Record`."""
