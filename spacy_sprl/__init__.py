@@ -1,0 +1,31 @@
+"""Spatial role labeling for spaCy: what is where, and what moves where."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .attach import add_to
+    from .display import render
+    from .graph import to_graph
+    from .schema import RCC8, FrameOfReference, GeneralType, Orientation, Role, SpatialRelation
+    from .tables import to_dataframe
+
+__all__ = [
+    "RCC8",
+    "FrameOfReference",
+    "GeneralType",
+    "Orientation",
+    "Role",
+    "SpatialRelation",
+    "add_to",
+    "render",
+    "to_dataframe",
+    "to_graph",
+]
+_MODULES = {"add_to": "attach", "render": "display", "to_dataframe": "tables", "to_graph": "graph"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_MODULES.get(name, 'schema')}", __name__), name)

@@ -1,0 +1,76 @@
+"""Relations as flat rows."""
+
+from typing import TYPE_CHECKING, Any
+
+from .extras import needs_extra
+from .inputs import Docs, each_doc
+from .schema import CLOSED_FIELDS, SPAN_FIELDS, SpatialRelation, field_spans
+
+if TYPE_CHECKING:
+    import pandas
+
+COLUMNS = (
+    "trajector",
+    "motion_indicator",
+    "spatial_indicator",
+    "landmark",
+    "paths",
+    "direction",
+    "distance",
+    "implicit",
+    "general_type",
+    "source",
+    "goal",
+    "via",
+    "rcc8",
+    "orientation",
+    "frame_of_reference",
+    "meters",
+    "bearing",
+    "negated",
+    "score",
+    "pivot",
+    "pivot_start",
+    "pivot_end",
+    "sentence",
+)
+_SEPARATOR = " | "
+# Stated, so that a column with no values has the same type as a full one. The others are strings.
+_DTYPES = {
+    "doc": "int64",
+    "meters": "float64",
+    "bearing": "float64",
+    "negated": "bool",
+    "score": "float64",
+    "pivot_start": "int64",
+    "pivot_end": "int64",
+}
+
+
+def relation_row(relation: SpatialRelation) -> dict[str, Any]:
+    """One string, number, bool or None for each of COLUMNS. Several spans in a field are joined by " | "."""
+    pivot = relation.pivot
+    row = {name: getattr(relation, name, None) for name in COLUMNS}
+    row |= {name: _SEPARATOR.join(span.text for span in field_spans(relation, name)) or None for name in SPAN_FIELDS}
+    row |= {name: row[name] and str(row[name]) for name in CLOSED_FIELDS}
+    return row | {
+        "implicit": _SEPARATOR.join(sorted(relation.implicit)) or None,
+        "pivot": pivot.text,
+        "pivot_start": pivot.start_char,
+        "pivot_end": pivot.end_char,
+        "sentence": pivot.sent.text.strip() if pivot.doc.has_annotation("SENT_START") else None,
+    }
+
+
+def to_dataframe(docs: Docs) -> "pandas.DataFrame":
+    """One row per relation: `doc`, the position of its Doc in `docs`, and then COLUMNS."""
+    with needs_extra("pandas"):
+        import pandas
+
+    rows = [
+        {"doc": position, **relation_row(relation)}
+        for position, doc in enumerate(each_doc(docs))
+        for relation in doc._.spatial_relations
+    ]
+    dtypes = {name: _DTYPES.get(name, "string") for name in ("doc", *COLUMNS)}
+    return pandas.DataFrame(rows, columns=list(dtypes)).astype(dtypes)
