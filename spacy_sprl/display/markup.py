@@ -4,6 +4,7 @@ displaCy's span style is not used: it positions labels absolutely, so those of s
 cover one another. Here overlapping spans share a CSS grid, whose columns grow to fit their labels.
 """
 
+import re
 from collections.abc import Iterator
 from html import escape
 from itertools import groupby, pairwise
@@ -28,25 +29,25 @@ def doc_markup(shown: Doc | Span) -> str:
 def _passage(doc: Doc, passage: Passage) -> str:
     pieces = []
     position = passage.start
+    starts = {mark.start for mark in passage.marks}
     for (start, end), marks in clusters(passage.marks).items():
-        pieces += [escape(doc[position:start].text_with_ws), _cluster(doc, marks), doc[end - 1].whitespace_]
+        if end < passage.end and end not in starts and doc[end].is_punct and not doc[end - 1].whitespace_:
+            end += 1  # or the comma could wrap to a line of its own
+        pieces += [escape(doc[position:start].text_with_ws), _cluster(doc[start:end], marks), doc[end - 1].whitespace_]
         position = end
     pieces.append(escape(doc[position : passage.end].text_with_ws))
     rows = "".join(_relation(number, relation) for number, relation in passage.relations.items())
     return f'<div class="sprl-passage">\n<div class="sprl-text">{"".join(pieces).strip()}</div>\n{rows}</div>\n'
 
 
-def _cluster(doc: Doc, marks: list[Mark]) -> str:
-    edges = sorted({edge for mark in marks for edge in (mark.start, mark.end)})
-    cells = [
-        f'<span class="sprl-words">{escape(doc[start:end].text if end == edges[-1] else doc[start:end].text_with_ws)}'
-        "</span>"
-        for start, end in pairwise(edges)
-    ]
+def _cluster(words: Span, marks: list[Mark]) -> str:
+    edges = sorted({words.end, *(edge for mark in marks for edge in (mark.start, mark.end))})
+    texts = [re.sub(r"\s+", " ", words.doc[start:end].text_with_ws) for start, end in pairwise(edges)]
+    cells = [f'<span class="sprl-words">{escape(text)}</span>' for text in (*texts[:-1], texts[-1].rstrip())]
     for row, lane in enumerate(lanes(marks), 2):
         for mark in lane:
             area = f"{row}/{edges.index(mark.start) + 1}/auto/{edges.index(mark.end) + 1}"
-            numbers = f" <b>{_number_list(mark.numbers)}</b>" if mark.numbers else ""
+            numbers = f"&nbsp;<b>{_number_list(mark.numbers)}</b>" if mark.numbers else ""
             classes = f"sprl-mark {_role_class(mark.role)}{'' if mark.numbers else ' sprl-loose'}"
             cells.append(f'<span class="{classes}" style="grid-area:{area}">{_role_name(mark.role)}{numbers}</span>')
     return f'<span class="sprl-cluster">{"".join(cells)}</span>'
