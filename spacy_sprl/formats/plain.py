@@ -47,7 +47,8 @@ _RELATION_LINE = re.compile(r"-\s|-\s*(?:" + "|".join(KEYS) + r")\s*:", re.IGNOR
 _PART = re.compile(r"(?:\\.?|[^|\\])+")
 _NUMBERED = re.compile(r"((?:\\.|[^\\])+?)\s*#(\d{1,6})")
 _BY_OFFSET = re.compile(r"@(\d{1,9}):(\d{1,9})")
-_ESCAPE = re.compile(r"\\(u[0-9a-f]{4}|[n\\|#?@-])")
+# Half of a surrogate pair is no character, so it is left as it is written.
+_ESCAPE = re.compile(r"\\(u(?!d[89a-f])[0-9a-f]{4}|[n\\|#?@-])")
 
 
 def read(path: Path) -> list[Record]:
