@@ -9,6 +9,8 @@ from spacy.tokens import Doc, Span
 from ..schema import ROLES_KEY, SpatialRelation, role_spans
 
 Range = tuple[int, int]
+_MOST_COLUMNS = 3
+_MOST_CHARACTERS = 36
 
 
 @dataclass
@@ -69,6 +71,20 @@ def clusters(marks: list[Mark]) -> dict[Range, list[Mark]]:
     for mark in marks:
         found[ranges[bisect_right(ranges, mark.start, key=lambda extent: extent[0]) - 1]].append(mark)
     return found
+
+
+def columns(words: Span, marks: list[Mark]) -> list[list[int]]:
+    """The edges of a cluster's columns, in grids small enough for a narrow screen. Lines wrap between grids."""
+    edges = sorted({words.end, *(edge for mark in marks for edge in (mark.start, mark.end))})
+    grids = [edges[:2]]
+    for edge in edges[2:]:
+        grid = grids[-1]
+        is_full = len(grid) > _MOST_COLUMNS or len(words.doc[grid[0] : edge].text) > _MOST_CHARACTERS
+        if is_full and not words.doc[grid[-1]].is_punct:
+            grids.append([grid[-1], edge])
+        else:
+            grid.append(edge)
+    return grids
 
 
 def lanes(marks: list[Mark]) -> list[list[Mark]]:

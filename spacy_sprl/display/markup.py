@@ -12,8 +12,9 @@ from itertools import groupby, pairwise
 from spacy.tokens import Doc, Span
 
 from ..schema import PLACE_FIELDS, Role, SpatialRelation, field_spans, role_spans
-from .layout import Mark, Passage, clusters, lanes, passages
+from .layout import Mark, Passage, clusters, columns, lanes, passages
 
+_WHITESPACE = re.compile(r"\s+")
 _SHORT_NAMES: dict[str, str] = {Role.SPATIAL_INDICATOR: "indicator", Role.MOTION_INDICATOR: "motion"}
 
 
@@ -41,16 +42,26 @@ def _passage(doc: Doc, passage: Passage) -> str:
 
 
 def _cluster(words: Span, marks: list[Mark]) -> str:
-    edges = sorted({words.end, *(edge for mark in marks for edge in (mark.start, mark.end))})
-    texts = [re.sub(r"\s+", " ", words.doc[start:end].text_with_ws) for start, end in pairwise(edges)]
-    cells = [f'<span class="sprl-words">{escape(text)}</span>' for text in (*texts[:-1], texts[-1].rstrip())]
-    for row, lane in enumerate(lanes(marks), 2):
-        for mark in lane:
-            area = f"{row}/{edges.index(mark.start) + 1}/auto/{edges.index(mark.end) + 1}"
-            numbers = f"&nbsp;<b>{_number_list(mark.numbers)}</b>" if mark.numbers else ""
-            classes = f"sprl-mark {_role_class(mark.role)}{'' if mark.numbers else ' sprl-loose'}"
-            cells.append(f'<span class="{classes}" style="grid-area:{area}">{_role_name(mark.role)}{numbers}</span>')
-    return f'<span class="sprl-cluster">{"".join(cells)}</span>'
+    rows = lanes(marks)
+    grids = []
+    for edges in columns(words, marks):
+        cells = []
+        for start, end in pairwise(edges):
+            text = words.doc[start:end].text if end == words.end else words.doc[start:end].text_with_ws
+            cells.append(f'<span class="sprl-words">{escape(_WHITESPACE.sub(" ", text))}</span>')
+        for row, lane in enumerate(rows, 2):
+            cells += [_mark(mark, row, edges) for mark in lane if mark.start < edges[-1] and edges[0] < mark.end]
+        grids.append(f'<span class="sprl-cluster">{"".join(cells)}</span>')
+    return "".join(grids)
+
+
+def _mark(mark: Mark, row: int, edges: list[int]) -> str:
+    """The part of a mark that lies in one grid."""
+    first, last = edges.index(max(mark.start, edges[0])), edges.index(min(mark.end, edges[-1]))
+    states = {"sprl-loose": not mark.numbers, "sprl-resumed": mark.start < edges[0], "sprl-cut": mark.end > edges[-1]}
+    classes = " ".join(["sprl-mark", _role_class(mark.role), *filter(states.get, states)])
+    label = _role_name(mark.role) + (f"&nbsp;<b>{_number_list(mark.numbers)}</b>" if mark.numbers else "")
+    return f'<span class="{classes}" style="grid-area:{row}/{first + 1}/auto/{last + 1}">{label}</span>'
 
 
 def _number_list(numbers: list[int]) -> str:
