@@ -1,0 +1,122 @@
+title: "spacy-sprl"
+description: "Spatial role labeling for spaCy. docs/training.md explains the workflows."
+
+vars:
+  # -1 trains on the CPU.
+  gpu_id: -1
+  seed: 0
+  steps: 4000
+  # The wheel is en_<name>.
+  name: "sprl_custom"
+  # For finetune: the folder of your annotation files, and the pipeline to start from.
+  annotations: "assets/custom"
+  base: "en_sprl"
+  finetune_steps: 300
+  # For distill: a folder of plain text, or of nltk_data.
+  text: "assets/downloads/nltk_data"
+  teacher: "FacebookAI/roberta-large"
+
+directories: ["corpus", "training", "metrics", "packages"]
+
+workflows:
+  train: [fetch, convert, fit, export, evaluate, package]
+  finetune: [fetch, convert, convert-own, dequantize, fit-own, export, evaluate, package]
+  trf: [fetch, convert, fit-trf, export-trf, evaluate-trf, package-trf]
+  distill: [fetch, convert, gather, fit-teacher, label, fit-student, export, evaluate, package]
+
+commands:
+  - name: fetch
+    help: "Download the public corpora, or copy them from the folder in SPRL_DATA, and verify them"
+    script:
+      - "python -m spacy_sprl.training.corpora assets/downloads assets/SHA256SUMS"
+
+  - name: convert
+    help: "Convert the corpora to .spacy files, and cut the dev sets"
+    script:
+      - "python -m spacy_sprl.training convert assets/downloads assets/everyday corpus"
+
+  - name: fit
+    help: "Train the small pipeline"
+    script:
+      - "python -m spacy_sprl.training train configs/sprl.cfg training/float --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --training.max_steps ${vars.steps}"
+
+  - name: export
+    help: "Export the last trained small pipeline to int8 ONNX, and calibrate its scores on dev"
+    script:
+      - "python -m spacy_sprl.training export training/float/model-last corpus/dev training/export"
+
+  - name: evaluate
+    help: "Score the export on the dev sets"
+    script:
+      - "python -m spacy_sprl.training evaluate training/export corpus/dev metrics/dev.json"
+
+  - name: package
+    help: "Build a wheel of the export in packages/"
+    script:
+      - "python -m spacy_sprl.training package training/export packages ${vars.name}"
+
+  - name: ship
+    help: "Copy the export into en_sprl/"
+    script:
+      - "python -m spacy_sprl.training ship training/export en_sprl"
+
+  - name: test
+    help: "Score the shipped pipeline on the test sets. Make no choice from these figures"
+    script:
+      - "python -m spacy_sprl.training evaluate en_sprl corpus/test metrics/test.json"
+
+  - name: convert-own
+    help: "Check and convert your annotation files"
+    script:
+      - "python -m spacy_sprl.training convert-own '${vars.annotations}' corpus/train/own.spacy"
+
+  - name: dequantize
+    help: "Make a trainable copy of the base pipeline"
+    script:
+      - "python -m spacy_sprl.training dequantize '${vars.base}' training/base"
+
+  - name: fit-own
+    help: "Go on training with your annotations, and replay the old data"
+    script:
+      - "python -m spacy_sprl.training train configs/finetune.cfg training/float --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --training.max_steps ${vars.finetune_steps}"
+
+  - name: fit-trf
+    help: "Train the accuracy-first pipeline, or resume an interrupted run"
+    script:
+      - "python -m spacy_sprl.training train configs/trf.cfg training/trf --resume --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}"
+
+  - name: export-trf
+    help: "Calibrate the accuracy-first pipeline on dev. It keeps its float weights"
+    script:
+      - "python -m spacy_sprl.training export training/trf/model-last corpus/dev training/trf-export --no-quantize --gpu-id ${vars.gpu_id}"
+
+  - name: evaluate-trf
+    help: "Score the accuracy-first pipeline on the dev sets"
+    script:
+      - "python -m spacy_sprl.training evaluate training/trf-export corpus/dev metrics/trf-dev.json --gpu-id ${vars.gpu_id}"
+
+  - name: package-trf
+    help: "Build the en_sprl_trf wheel in packages/"
+    script:
+      - "python -m spacy_sprl.training package training/trf-export packages sprl_trf"
+
+  - name: gather
+    help: "Collect unlabelled sentences, and recombine the training sentences"
+    script:
+      - "python -m spacy_sprl.training gather '${vars.text}' assets/unlabelled corpus corpus/unlabelled"
+
+  - name: fit-teacher
+    help: "Train the teacher, or resume an interrupted run"
+    script:
+      - "python -m spacy_sprl.training train configs/trf.cfg training/teacher --resume --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --components.sprl_encoder.model.name ${vars.teacher}"
+      - "python -m spacy_sprl.training export training/teacher/model-last corpus/dev training/teacher-export --no-quantize --gpu-id ${vars.gpu_id}"
+
+  - name: label
+    help: "Have the teacher label the gathered sentences"
+    script:
+      - "python -m spacy_sprl.training label training/teacher-export corpus/unlabelled corpus/train --gpu-id ${vars.gpu_id}"
+
+  - name: fit-student
+    help: "Train the small pipeline on the teacher's labels and the labelled data, or resume an interrupted run"
+    script:
+      - "python -m spacy_sprl.training train configs/student.cfg training/float --resume --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}"

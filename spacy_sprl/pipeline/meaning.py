@@ -1,0 +1,113 @@
+"""The general type and the meaning fields of a relation: how they are learned, and how they are read off."""
+
+import re
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from ..quantities import parse_bearing, parse_meters
+from ..records import RelationRecord
+from ..schema import (
+    PLACE_FIELDS,
+    RCC8,
+    FrameOfReference,
+    GeneralType,
+    Orientation,
+    Role,
+    field_spans,
+)
+from .candidates import Candidate
+from .stage import sigmoid
+from .windows import Window, Words
+
+# The network's outputs: one column per place field on each word, then one per choice, read at the pivot.
+_CHOICES: dict[str, tuple[Any, ...]] = {
+    "general_type": tuple(GeneralType),
+    "rcc8": (None, *RCC8),
+    "orientation": (None, *Orientation),
+    "frame_of_reference": (None, *FrameOfReference),
+    "negated": (False, True),
+}
+_EDGES = np.cumsum([len(PLACE_FIELDS), *map(len, _CHOICES.values())]).tolist()
+_COLUMNS = dict(zip(_CHOICES, map(slice, _EDGES, _EDGES[1:]), strict=False))
+MEANING_OUTPUTS: int = _EDGES[-1]
+
+_FACING = re.compile(r"\b(?:fac|look|point|orient)", re.IGNORECASE)
+_FILLER = re.compile(r"\b(?:the|due|far|north|south|east|west)|\b[nsew]{1,3}\b|north|south|east|west|\W", re.IGNORECASE)
+
+
+def meaning_gradient(window: Window, candidate: Candidate, gold: RelationRecord, logits: np.ndarray) -> np.ndarray:
+    """Cross-entropy's gradient for the fields that `gold` labels."""
+    gradient = np.zeros_like(logits)
+    for column, name in enumerate(PLACE_FIELDS):
+        if name not in gold.unlabelled and gold.paths:
+            error = sigmoid(logits[:, column])
+            for words in filter(None, map(window.words, field_spans(gold, name))):
+                error[slice(*words)] -= 1
+            for words in candidate.filling(Role.PATH):
+                gradient[slice(*words), column] = 0.5 * error[slice(*words)]
+    at = candidate.pivot[1][0]
+    for name, choices in _CHOICES.items():
+        value = getattr(gold, name)
+        if name not in gold.unlabelled and value in choices:
+            scores = logits[at, _COLUMNS[name]]
+            odds = np.exp(scores - scores.max())
+            error = odds / odds.sum()
+            error[choices.index(value)] -= 1
+            gradient[at, _COLUMNS[name]] = 0.5 * error
+    return gradient
+
+
+def read_meaning(window: Window, candidate: Candidate, logits: np.ndarray, text: str) -> dict[str, Any]:
+    """The fields of a RelationRecord that say what the candidate means."""
+    role, (at, _) = candidate.pivot
+    scores = logits[at].tolist()
+    fields: dict[str, Any] = {
+        name: max(zip(scores[_COLUMNS[name]], choices, strict=True), key=lambda pair: pair[0])[1]
+        for name, choices in _CHOICES.items()
+    }
+    places = _places(candidate.filling(Role.PATH), logits)
+    fields["via"] = tuple(map(window.offsets, places["via"]))
+    for name in ("source", "goal"):
+        fields[name] = window.offsets(places[name][0]) if places[name] else None
+
+    said = {role: text[slice(*window.offsets(words))] for role, words in candidate.spans}
+    if Role.DISTANCE in said:
+        fields["meters"] = parse_meters(said[Role.DISTANCE])
+    if role is Role.MOTION_INDICATOR:
+        fields.update(general_type=GeneralType.DIRECTION, rcc8=None, bearing=_heading(window, candidate, fields, text))
+    elif not _FACING.search(indicator := said.get(Role.SPATIAL_INDICATOR, "")):
+        fields["bearing"] = parse_bearing(said.get(Role.DIRECTION, indicator))
+
+    if fields["orientation"] in (Orientation.ABOVE, Orientation.BELOW) or fields.get("bearing") is not None:
+        fields["frame_of_reference"] = FrameOfReference.ABSOLUTE
+    return fields
+
+
+def _places(paths: list[Words], logits: np.ndarray) -> dict[str, list[Words]]:
+    """Runs of words within each path that agree on being its source, goal or via."""
+    places: dict[str, list[Words]] = {name: [] for name in PLACE_FIELDS}
+    for first, end in sorted(paths):
+        odds = sigmoid(logits[first:end, : len(PLACE_FIELDS)])
+        columns = np.where(odds.sum(axis=1) > 0.5, odds.argmax(axis=1), -1).tolist()
+        for column, run in groupby(range(first, end), key=lambda word: columns[word - first]):  # noqa: B023
+            if column >= 0:
+                words = list(run)
+                places[PLACE_FIELDS[column]].append((words[0], words[-1] + 1))
+    return places
+
+
+def _heading(window: Window, candidate: Candidate, fields: dict[str, Any], text: str) -> float | None:
+    for words in candidate.filling(Role.DIRECTION):
+        start, end = window.offsets(words)
+        if (bearing := parse_bearing(text[start:end])) is not None:
+            lead_in = text[window.starts[max(0, words[0] - 2)] : end]
+            comes_from = re.search(r"\bfrom\s+(?:the\s+)?(?:north|south|east|west|[nsew]{1,3}\b)", lead_in.lower())
+            return (bearing + 180) % 360 if comes_from else bearing
+    for name, turn in (("goal", 0), ("source", 180)):
+        place = text[slice(*fields[name])] if fields[name] else ""
+        # "The north" is a direction; "North Street" and "the south gate" are places.
+        if place and not _FILLER.sub("", place) and (bearing := parse_bearing(place)) is not None:
+            return (bearing + turn) % 360
+    return None

@@ -1,0 +1,61 @@
+"""The commands that project.yml calls. They are not a public interface; the workflows are."""
+
+import sys
+from pathlib import Path
+
+import spacy
+import srsly
+import typer
+from spacy.cli._util import parse_config_overrides
+
+from ..errors import DataError
+from ..formats.folder import read_records
+from . import calibrate, convert, evaluate, export, package, run
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+for command in (convert.convert, convert.convert_own, package.package, package.ship):
+    app.command()(command)
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def train(context: typer.Context, config: Path, output: Path, gpu_id: int = -1, resume: bool = False) -> None:
+    """Like `spacy train`. With --resume, an unfinished run in OUTPUT goes on from its last checkpoint."""
+    run.train(config, output, parse_config_overrides(context.args), gpu_id, resume)
+
+
+@app.command("export")
+def export_pipeline(model: Path, dev: Path, output: Path, quantize: bool = True, gpu_id: int = -1) -> None:
+    """Export to int8 ONNX, and calibrate the scores on each file in DEV."""
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
+    nlp = spacy.load(model)
+    if quantize:
+        nlp = export.exported(nlp)
+    with nlp.memory_zone():  # keeps the dev texts' strings out of the saved vocabulary
+        calibrate.calibrate(nlp, [read_records(file) for file in sorted(dev.glob("*.spacy"))])
+    nlp.to_disk(output)
+
+
+@app.command("evaluate")
+def evaluate_pipeline(model: str, folder: Path, output: Path, gpu_id: int = -1) -> None:
+    """Score each corpus in FOLDER. OUTPUT gets every measure as JSON."""
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
+    results = evaluate.evaluate(spacy.load(model), folder)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_json(output, results)
+    print(evaluate.summary(results))
+
+
+@app.command()
+def dequantize(model: str, output: Path) -> None:
+    """Save a copy of a pipeline that can go on learning."""
+    output.parent.mkdir(parents=True, exist_ok=True)
+    export.trainable(spacy.load(model)).to_disk(output)
+
+
+if __name__ == "__main__":
+    try:
+        app()
+    except DataError as error:
+        sys.exit(str(error))

@@ -1,0 +1,60 @@
+"""Moves a pipeline across the seam: from torch to int8 ONNX, and back for further training."""
+
+from typing import Any
+
+from spacy.language import Language
+from spacy.util import load_model_from_config
+
+from ..models.graphs import build_graph
+from ..models.onnx_runtime import OnnxShim
+from ..models.quantized import dequantized_weights
+from ..pipeline.stage import Stage
+
+_TRAINABLE = {
+    "encoder": ("spacy-sprl.TransformerEncoder.v1", ("name", "layers", "train_embeddings")),
+    "spans": ("spacy-sprl.SpanScorer.v1", ("width", "key_width", "dropout")),
+    "reader": ("spacy-sprl.MarkedReader.v1", ("width", "hidden_width", "depth", "dropout")),
+}
+_ENCODER_RATE_FACTOR = 0.15
+
+
+def exported(nlp: Language) -> Language:
+    """A copy of a trained pipeline that runs without torch."""
+    shims = {name: shim for name, shim in _shims(nlp).items() if not isinstance(shim, OnnxShim)}
+    copy = _rebuilt(nlp, {name: {"@architectures": "spacy-sprl.OnnxNetwork.v1", "threads": 1} for name in shims})
+    for name, shim in shims.items():
+        target = _shims(copy)[name]
+        target.cfg, target.graph = shim.cfg, build_graph(shim.cfg, shim.weights())
+    return copy
+
+
+def trainable(nlp: Language) -> Language:
+    """A copy of a pipeline that can learn. Exported networks are dequantized."""
+    shims = {name: shim for name, shim in _shims(nlp).items() if isinstance(shim, OnnxShim)}
+    models: dict[str, dict[str, Any]] = {}
+    for name, shim in shims.items():
+        architecture, settings = _TRAINABLE[shim.cfg["kind"]]
+        models[name] = {"@architectures": architecture, **{key: shim.cfg[key] for key in settings}}
+        if shim.cfg["kind"] == "encoder":
+            models[name]["rate_factor"] = _ENCODER_RATE_FACTOR
+    copy = _rebuilt(nlp, models)
+    for name, shim in shims.items():
+        _shims(copy)[name].restore(dict(shim.cfg), dequantized_weights(shim.graph))
+    return copy
+
+
+def _shims(nlp: Language) -> dict[str, Any]:
+    return {name: pipe.model.shims[0] for name, pipe in nlp.components if isinstance(pipe, Stage)}
+
+
+def _rebuilt(nlp: Language, models: dict[str, dict[str, Any]]) -> Language:
+    """The same pipeline with new, empty networks in `models`, and without the training data's strings."""
+    config = nlp.config.copy()
+    for name, model in models.items():
+        config["components"][name]["model"] = model
+    copy = load_model_from_config(config, auto_fill=True)
+    for (name, source), (_, target) in zip(nlp.components, copy.components, strict=True):
+        if hasattr(source, "to_bytes"):
+            exclude = ["vocab", "model"] if name in models else ["vocab"]
+            target.from_bytes(source.to_bytes(exclude=exclude), exclude=exclude)  # type: ignore[attr-defined]
+    return copy

@@ -1,0 +1,38 @@
+"""Turns an exported pipeline into a wheel of its own, or into the shipped one."""
+
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+
+import spacy
+from spacy.cli.package import package as spacy_package
+
+from ..errors import DataError
+
+_SHIPPED_LIMIT = 30_000_000
+
+
+def package(pipeline: Path, output: Path, name: str) -> None:
+    """Build `en_<name>`, which installs beside en_sprl and needs it for the code."""
+    if name == "sprl":
+        raise DataError("A second en_sprl would uninstall the plugin. Choose another name, such as sprl_custom.")
+    output.mkdir(parents=True, exist_ok=True)
+    spacy_package(pipeline, output, name=name, version=version("en_sprl"), create_sdist=False, create_wheel=True, force=True, silent=False)
+
+
+def ship(pipeline: Path, folder: Path) -> None:
+    """Replace the pipeline in the en_sprl package."""
+    size = sum(file.stat().st_size for file in pipeline.rglob("*") if file.is_file())
+    if size > _SHIPPED_LIMIT:
+        raise DataError(f"{pipeline} takes {size / 1e6:.0f} MB, over the limit of 30. Ship an export of a small encoder.")
+    nlp = spacy.load(pipeline)
+    nlp.meta.update(
+        name="sprl",
+        version=version("en_sprl"),
+        description="Spatial role labeling for English. README.md in the package is the model card.",
+        license="MIT",
+    )
+    shutil.rmtree(folder / "pipeline", ignore_errors=True)
+    nlp.to_disk(folder / "pipeline")
+    # spacy.info and `spacy validate` look for it beside the loader.
+    shutil.copyfile(folder / "pipeline" / "meta.json", folder / "meta.json")
