@@ -7,11 +7,9 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from .extensions import store_relations, stored_relations
+from .extensions import GOLD_KEY, store_relations, stored_relations
 from .records import Offsets, Record, RelationRecord, SpanRecord
 from .schema import CLOSED_FIELDS, PLURAL_FIELDS, ROLES_KEY, SPAN_FIELDS, Role, field_spans
-
-GOLD_KEY = "sprl_gold"
 
 
 def record_to_doc(record: Record, nlp: Language) -> tuple[Doc, list[str]]:

@@ -16,6 +16,7 @@ from .records import Offsets, RelationRecord
 from .schema import PLURAL_FIELDS, SPAN_FIELDS, SpatialRelation, field_spans
 
 FORMAT_VERSION = 1
+GOLD_KEY = "sprl_gold"
 _PREFIX = "sprl_relations:"
 _VALUE_FIELDS = [field.name for field in fields(SpatialRelation) if field.name not in SPAN_FIELDS]
 
@@ -36,7 +37,7 @@ def from_record(record: RelationRecord, doc: Doc) -> SpatialRelation:
 
 def store_relations(doc: Doc, records: Iterable[RelationRecord]) -> None:
     """Replace the Doc's relations. Each record must have a pivot."""
-    entries: dict[tuple[Any, ...], Any] = {}
+    entries: dict[Any, Any] = {}
     for record in records:
         assert record.pivot is not None
         anchor = record.pivot[0]
@@ -48,6 +49,7 @@ def store_relations(doc: Doc, records: Iterable[RelationRecord]) -> None:
         entry["relations"] += (_shifted(record, -anchor).to_data(),)
     for key in _keys(doc):
         del doc.user_data[key]
+    doc.user_data.pop(GOLD_KEY, None)  # it would stand in for these relations in training and scoring
     doc.user_data.update(entries)
 
 
@@ -70,7 +72,7 @@ def stored_relations(doc: Doc, within: Offsets | None = None) -> list[RelationRe
     return sorted(records, key=lambda record: (record.pivot, record.all_spans()))
 
 
-def _keys(doc: Doc) -> list[tuple[Any, ...]]:
+def _keys(doc: Doc) -> list[Any]:
     return [key for key in doc.user_data if type(key) is tuple and len(key) == 4 and str(key[1]).startswith(_PREFIX)]
 
 

@@ -82,7 +82,7 @@ def parse_bearing(text: str) -> float | None:
     if re.search(_DEGREES, text, re.IGNORECASE):  # a turn, a latitude, or an angle off a direction
         return None
     points = {point for match in _COMPASS.finditer(text) if (point := _point(match))}
-    return 22.5 * _POINTS.index(point) if len(points) == 1 and (point := points.pop()) in _POINTS else None
+    return 22.5 * _POINTS.index(points.pop()) if len(points) == 1 and points.issubset(_POINTS) else None
 
 
 def _point(match: re.Match[str]) -> str | None:

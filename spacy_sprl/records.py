@@ -115,8 +115,8 @@ class Record:
     def from_relations(cls, text: str, relations: Iterable[RelationRecord], name: str = "") -> "Record":
         """A record whose role spans are those of its relations."""
         relations = list(relations)
-        spans = {(*span, role) for relation in relations for role, span in role_spans(relation)}
-        return cls(text, [SpanRecord(role, start, end) for start, end, role in sorted(spans)], relations, name)
+        spans = {(span, role) for relation in relations for role, span in role_spans(relation)}
+        return cls(text, [SpanRecord(role, *span) for span, role in sorted(spans)], relations, name)
 
     def to_data(self) -> dict[str, Any]:
         return {

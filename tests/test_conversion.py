@@ -55,6 +55,12 @@ def test_one_span_may_hold_two_roles_but_not_one_role_twice():
     assert dropped == ["a: dropped the LANDMARK at 0 to 8: another has the same tokens"]
 
 
+def test_correcting_a_gold_docs_relations_corrects_its_gold():
+    doc, _ = convert(ON)
+    doc._.spatial_relations = [replace(doc._.spatial_relations[0], negated=True)]
+    assert gold_record(doc).relations == [replace(ON, negated=True)]
+
+
 @pytest.mark.filterwarnings("ignore::spacy_sprl.errors.DataWarning")
 def test_the_training_corpus_loses_nothing_unreported(corpora):
     records = read_records(corpora / "sprl2013" / "ConfluenceProject" / "train")

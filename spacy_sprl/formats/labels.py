@@ -71,4 +71,4 @@ def _words(value: str) -> list[str]:
 
 def _closest(words: list[str], choices: type[StrEnum]) -> StrEnum | None:
     matches = (match for word in words for match in get_close_matches(word, list(choices), n=1, cutoff=0.8))
-    return next(matches, None)
+    return next(map(choices, matches), None)

@@ -50,7 +50,7 @@ class SentenceSplitter(Pipe):
     def __call__(self, doc: Doc) -> Doc:
         if len(doc) and not doc.has_annotation("SENT_START") and not doc.has_annotation("DEP"):
             starts = np.isin(doc.to_array(IDX), [0, *sentence_starts(doc.text, self.split_on_newline)])
-            doc.from_array([SENT_START], np.where(starts, 1, -1).astype(np.uint64))
+            doc.from_array([SENT_START], np.where(starts, 1, -1).astype(np.uint64))  # type: ignore[arg-type]
         return doc
 
 
