@@ -4,36 +4,41 @@ from pathlib import Path
 
 from ..errors import DataError
 from ..records import Record
-from . import markup, msprl, plain, semeval
-
-_SUFFIXES = (plain.SUFFIX, ".xml")
+from . import docbin, jsonl, markup, msprl, plain, semeval
 
 
 def read_records(path: Path) -> list[Record]:
-    """Read a file, or each .sprl and .xml file under a folder in sorted order. Hidden ones are skipped."""
-    path = Path(path)
+    """Read a file, or each annotation file under a folder in sorted order. Hidden ones are skipped."""
+    return [record for file in annotation_files(Path(path)) for record in _READERS[file.suffix.lower()](file)]
+
+
+def annotation_files(path: Path) -> list[Path]:
     if not path.exists():
         raise DataError(f"{path}: there is no such file or folder.")
     if not path.is_dir():
-        return _read_file(path)
-    files = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.suffix.lower() in _SUFFIXES
-        and not file.is_dir()
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    ]
+        if path.suffix.lower() not in _READERS:
+            raise DataError(f"{path}: the name of an annotation file must end in {_ENDINGS}.")
+        return [path]
+    files = [file for file in visible_files(path) if file.suffix.lower() in _READERS]
     if not files:
-        raise DataError(f"{path}: the folder has no .sprl or .xml file.")
-    return [record for file in files for record in _read_file(file)]
+        raise DataError(f"{path}: the folder has no {_ENDINGS} file.")
+    return files
 
 
-def _read_file(path: Path) -> list[Record]:
-    if path.suffix.lower() not in _SUFFIXES:
-        raise DataError(f"{path}: the name of an annotation file must end in .sprl or .xml.")
-    if path.suffix.lower() == plain.SUFFIX:
-        return plain.read(path)
+def visible_files(folder: Path) -> list[Path]:
+    return [
+        file
+        for file in sorted(folder.rglob("*"))
+        if not file.is_dir() and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    ]
+
+
+def _read_xml(path: Path) -> list[Record]:
     root = markup.read_root(path)
     if root.find("SCENE") is not None:
         return msprl.from_root(root, str(path))
     return [semeval.from_root(root, str(path))]
+
+
+_READERS = {plain.SUFFIX: plain.read, ".xml": _read_xml, jsonl.SUFFIX: jsonl.read, docbin.SUFFIX: docbin.read}
+_ENDINGS = ".sprl, .xml, .jsonl or .spacy"

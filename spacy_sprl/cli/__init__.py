@@ -1,0 +1,53 @@
+"""The `spacy-sprl` command. Its commands import spaCy only when they run, so that `--help` answers at once."""
+
+import errno
+import signal
+import sys
+import warnings
+from typing import Any
+
+import click
+
+from ..errors import DataError, DataWarning
+from ..extras import MissingExtra
+from .annotate import annotate
+from .check import check
+from .console import say
+from .convert import convert
+from .evaluate import evaluate
+from .serve import serve
+
+__all__ = ["main"]
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        """Run a command, and turn what a user can cause into a message."""
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", DataWarning)
+            warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+            try:
+                return super().invoke(ctx)
+            except (DataError, MissingExtra) as error:
+                say(str(error))
+            except OSError as error:
+                if error.errno == errno.EPIPE:  # click ends quietly
+                    raise
+                say(f"{error.filename or 'error'}: {error.strerror or error}.")
+        ctx.exit(1)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[annotate, check, convert, evaluate, serve],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 100},
+)
+@click.version_option(package_name="en_sprl", message="spacy-sprl %(version)s")
+def commands() -> None:
+    """Spatial role labeling: what is where, and what moves where."""
+
+
+def main() -> None:
+    # As an exception, the signal lets a half-written file be removed.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    commands(prog_name="spacy-sprl")
