@@ -1,8 +1,7 @@
 """Loading a pipeline, and running it on the raw text of records."""
 
-import os
-import signal
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import tee
 
@@ -15,6 +14,7 @@ from ..errors import DataError
 from ..extensions import store_relations, stored_relations
 from ..records import Record, RelationRecord
 from ..schema import ROLES_KEY, role_spans
+from . import workers
 
 Annotated = tuple[Record, Doc]
 
@@ -43,15 +43,12 @@ def predict(
     nlp: Language, records: Iterable[Record], n_process: int = 1, batch_size: int = 64, min_score: float = 0
 ) -> Generator[Annotated, None, None]:
     """What the model finds in each text, as a record with the given one's name and fields, and as a Doc."""
-    if n_process > 1 and hasattr(os, "register_at_fork"):
-        # Ctrl-C reaches the workers too, and each would print a traceback. The parent ends them.
-        os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN))
     records, ahead = tee(records)
-    docs = nlp.pipe((record.text for record in ahead), n_process=n_process, batch_size=batch_size)
-    for doc, record in zip(docs, records, strict=True):
-        if min_score:
-            _drop_below(min_score, doc)
-        yield replace(doc_to_record(doc), name=record.name, meta=record.meta), doc
+    with closing(workers.pipe(nlp, (record.text for record in ahead), n_process, batch_size)) as docs:
+        for doc, record in zip(docs, records, strict=True):
+            if min_score:
+                _drop_below(min_score, doc)
+            yield replace(doc_to_record(doc), name=record.name, meta=record.meta), doc
 
 
 def _drop_below(min_score: float, doc: Doc) -> None:

@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -22,7 +22,8 @@ def annotating(rules, *options):
         try:
             yield process
         finally:
-            process.kill()
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 @pytest.mark.parametrize("command", [[], *([name] for name in commands.commands)])
@@ -48,11 +49,11 @@ def test_an_interrupted_run_leaves_the_old_output(rules, tmp_path, number, proce
     old = tmp_path / "out.jsonl"
     old.write_text("old")
     with annotating(rules, "--output", old, "--n-process", processes) as process:
-        # More than the pipe and the reader's buffer hold, so the write returns only once the output is under way.
+        # More than the pipe holds, so the writing ends only once the output is under way.
         for _ in range(1500):
             process.stdin.write(b"Cups on tables" + b" " * 100 + b"\n")
         os.killpg(process.pid, number)
-        assert b"Traceback" not in process.stderr.read() and process.wait() != 0
+        assert process.wait(timeout=120) != 0 and b"Traceback" not in process.stderr.read()
     assert old.read_text() == "old" and list(tmp_path.iterdir()) == [old]
 
 
