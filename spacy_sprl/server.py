@@ -4,25 +4,25 @@ import codecs
 import threading
 from collections.abc import Callable
 from importlib.resources import files
-from typing import Annotated, Any, TypeVar
+from typing import Annotated
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from .conversion import doc_to_record
 from .display import page, render
 from .extras import needs_extra
-from .schema import ROLES_KEY
+from .formats import jsonl
 
 with needs_extra("serve"):
     import uvicorn
     from fastapi import Depends, FastAPI, HTTPException, Request
-    from fastapi.responses import HTMLResponse, JSONResponse
+    from fastapi.responses import HTMLResponse, Response
     from pydantic import BaseModel, ValidationError
 
 __all__ = ["create_app", "serve"]
 
 MAX_BYTES = 1_000_000
-_Result = TypeVar("_Result")
 
 
 class Batch(BaseModel, extra="forbid"):
@@ -45,8 +45,8 @@ def create_app(nlp: Language, max_bytes: int = MAX_BYTES) -> FastAPI:
     async def read_texts(request: Request) -> list[str]:
         return _parse(await _read_body(request, max_bytes), nlp.max_length)
 
-    def process(texts: list[str], convert: Callable[[Doc], _Result]) -> list[_Result]:
-        with lock:
+    def process(texts: list[str], convert: Callable[[Doc], str]) -> list[str]:
+        with lock, nlp.memory_zone():  # without the zone, the vocabulary would keep every word ever sent
             return [convert(doc) for doc in nlp.pipe(texts)]
 
     @app.get("/", response_class=HTMLResponse)
@@ -54,9 +54,10 @@ def create_app(nlp: Language, max_bytes: int = MAX_BYTES) -> FastAPI:
         return "".join(page([form], "spacy-sprl"))
 
     @app.post("/annotate", openapi_extra=body)
-    def annotate(texts: Annotated[list[str], Depends(read_texts)]) -> JSONResponse:
+    def annotate(texts: Annotated[list[str], Depends(read_texts)]) -> Response:
         """The roles and relations of each text."""
-        return JSONResponse({"docs": process(texts, _doc_data)})
+        docs = process(texts, lambda doc: jsonl.dumps(doc_to_record(doc)))
+        return Response(f'{{"docs": [{",".join(docs)}]}}\n', media_type="application/json")
 
     @app.post("/render", openapi_extra=body, response_class=HTMLResponse)
     def draw(texts: Annotated[list[str], Depends(read_texts)]) -> str:
@@ -87,14 +88,3 @@ def _parse(body: bytes, max_length: int) -> list[str]:
         if len(text) > max_length:
             raise HTTPException(413, f"texts.{number} is over the pipeline's limit of {max_length:,} characters.")
     return texts
-
-
-def _doc_data(doc: Doc) -> dict[str, Any]:
-    return {
-        "text": doc.text,
-        "roles": [
-            {"label": span.label_, "text": span.text, "start": span.start_char, "end": span.end_char}
-            for span in doc.spans.get(ROLES_KEY, ())
-        ],
-        "relations": [relation.to_dict() for relation in doc._.spatial_relations],
-    }

@@ -52,7 +52,11 @@ def annotate(
 
 
 def _relations(text: str | None, model: str) -> list[dict[str, Any]] | None:
-    return None if text is None else [relation.to_dict() for relation in _load(model)(text)._.spatial_relations]
+    if text is None:
+        return None
+    nlp = _load(model)
+    with nlp.memory_zone():  # keeps the vocabulary from growing
+        return [relation.to_dict() for relation in nlp(text)._.spatial_relations]
 
 
 @cache

@@ -40,7 +40,7 @@ def passages(shown: Doc | Span) -> list[Passage]:
     whole = shown[:]
     relations = dict(enumerate(shown._.spatial_relations, 1))
     marks = _marks(whole, relations)
-    sentences = whole.sents if whole.doc.has_annotation("SENT_START") else [whole]
+    sentences = whole.sents if whole.doc.has_annotation("SENT_START") else [whole]  # type: ignore[attr-defined]
     ranges = [(max(sentence.start, whole.start), min(sentence.end, whole.end)) for sentence in sentences]
     ranges += [(mark.start, mark.end) for mark in marks]
     ranges += map(_extent, relations.values())
