@@ -12,9 +12,11 @@ vars:
   annotations: "assets/custom"
   base: "en_sprl"
   finetune_steps: 300
-  # For distill: a folder of plain text, or of nltk_data.
+  # For distill: the nltk_data folder.
   text: "assets/downloads/nltk_data"
   teacher: "FacebookAI/roberta-large"
+  # For unitor-word-space: any folder of plain English text.
+  word_space_text: "assets/downloads/word-space-text"
 
 directories: ["corpus", "training", "metrics", "packages"]
 
@@ -23,6 +25,7 @@ workflows:
   finetune: [fetch, convert, convert-own, dequantize, fit-own, export, evaluate, package]
   trf: [fetch, convert, fit-trf, export-trf, evaluate-trf, package-trf]
   distill: [fetch, convert, gather, fit-teacher, label, fit-student, export, evaluate, package]
+  unitor: [fetch, unitor-train, unitor-evaluate]
 
 commands:
   - name: fetch
@@ -120,3 +123,27 @@ commands:
     help: "Train the small pipeline on the teacher's labels and the labelled data, or resume an interrupted run"
     script:
       - "python -m spacy_sprl.training train configs/student.cfg training/float --resume --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}"
+
+  - name: unitor-word-space
+    help: "Build UNITOR's Word Space from a folder of plain text. docs/unitor.md says how to get the text"
+    script:
+      - "python -m spacy_sprl.unitor word-space '${vars.word_space_text}' training/unitor/word-space"
+
+  - name: unitor-train
+    help: "Tune and train UNITOR, one pipeline for each corpus"
+    script:
+      - "python -m spacy_sprl.unitor train configs/unitor.cfg 'assets/downloads/sprl2013/IAPR TC-12/train' training/unitor/iapr"
+      - "python -m spacy_sprl.unitor train configs/unitor.cfg 'assets/downloads/sprl2013/ConfluenceProject/train' training/unitor/confluence"
+
+  - name: unitor-evaluate
+    help: "Write UNITOR's output for the test sets, and print the paper's tables"
+    script:
+      - "python -m spacy_sprl.unitor evaluate training/unitor assets/downloads metrics/unitor"
+
+  - name: unitor-ablations
+    help: "After the unitor workflow: the same tables without the verifier, then without the Word Space"
+    script:
+      - "python -m spacy_sprl.unitor evaluate training/unitor assets/downloads metrics/unitor-no-verifier --no-verify"
+      - "python -m spacy_sprl.unitor train configs/unitor.cfg 'assets/downloads/sprl2013/IAPR TC-12/train' training/unitor-no-word-space/iapr --paths.word_space null"
+      - "python -m spacy_sprl.unitor train configs/unitor.cfg 'assets/downloads/sprl2013/ConfluenceProject/train' training/unitor-no-word-space/confluence --paths.word_space null"
+      - "python -m spacy_sprl.unitor evaluate training/unitor-no-word-space assets/downloads metrics/unitor-no-word-space"

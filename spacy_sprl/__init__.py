@@ -1,6 +1,8 @@
 """Spatial role labeling for spaCy: what is where, and what moves where."""
 
+import sys
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -23,6 +25,10 @@ __all__ = [
     "to_graph",
 ]
 _MODULES = {"add_to": "attach", "render": "display", "to_dataframe": "tables", "to_graph": "graph"}
+
+# Importing the plugin registers it. Only the command line puts that off, to answer --help without loading spaCy.
+if not sys.argv or Path(sys.argv[0]).stem not in ("-m", "spacy-sprl"):
+    import_module(".pipeline.factories", __name__)
 
 
 def __getattr__(name: str) -> Any:

@@ -10,10 +10,10 @@ from spacy.cli._util import parse_config_overrides
 
 from ..errors import DataError
 from ..formats.folder import read_records
-from . import calibrate, convert, evaluate, export, package, run
+from . import calibrate, convert, distill, evaluate, export, package, run
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (convert.convert, convert.convert_own, package.package, package.ship):
+for command in (convert.convert, convert.convert_own, distill.gather, package.package, package.ship):
     app.command()(command)
 
 
@@ -24,11 +24,9 @@ def train(context: typer.Context, config: Path, output: Path, gpu_id: int = -1, 
 
 
 @app.command("export")
-def export_pipeline(model: Path, dev: Path, output: Path, quantize: bool = True, gpu_id: int = -1) -> None:
+def export_pipeline(model: str, dev: Path, output: Path, quantize: bool = True, gpu_id: int = -1) -> None:
     """Export to int8 ONNX, and calibrate the scores on each file in DEV."""
-    if gpu_id >= 0:
-        spacy.require_gpu(gpu_id)
-    nlp = spacy.load(model)
+    nlp = _load(model, gpu_id)
     if quantize:
         nlp = export.exported(nlp)
     with nlp.memory_zone():  # keeps the dev texts' strings out of the saved vocabulary
@@ -39,9 +37,7 @@ def export_pipeline(model: Path, dev: Path, output: Path, quantize: bool = True,
 @app.command("evaluate")
 def evaluate_pipeline(model: str, folder: Path, output: Path, gpu_id: int = -1) -> None:
     """Score each corpus in FOLDER. OUTPUT gets every measure as JSON."""
-    if gpu_id >= 0:
-        spacy.require_gpu(gpu_id)
-    results = evaluate.evaluate(spacy.load(model), folder)
+    results = evaluate.evaluate(_load(model, gpu_id), folder)
     output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(output, results)
     print(evaluate.summary(results))
@@ -52,6 +48,17 @@ def dequantize(model: str, output: Path) -> None:
     """Save a copy of a pipeline that can go on learning."""
     output.parent.mkdir(parents=True, exist_ok=True)
     export.trainable(spacy.load(model)).to_disk(output)
+
+
+@app.command()
+def label(teacher: str, texts: Path, output: Path, gpu_id: int = -1) -> None:
+    distill.label(_load(teacher, gpu_id), texts, output)
+
+
+def _load(model: str, gpu_id: int) -> spacy.Language:
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
+    return spacy.load(model)
 
 
 if __name__ == "__main__":
