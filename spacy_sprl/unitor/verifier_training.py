@@ -1,0 +1,97 @@
+"""Tune and fit the verifier. Gold relations are its positive examples, and wrong held-out candidates the negative."""
+
+from collections.abc import Iterator
+from itertools import product
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from sklearn.svm import SVC
+
+from ..schema import GeneralType, Role
+from .candidates import Candidate, combine, common_shapes, cross_product, select
+from .examples import Examples
+from .kernel import Embed, Forest
+from .sentences import Frame
+from .trees import Tree, grct
+from .verifier import Verifier
+
+
+def train_verifier(
+    examples: Examples,
+    frames: list[list[Frame]],
+    embed: Embed,
+    report: dict[str, Any],
+    *,
+    folds: int,
+    max_negatives: int,
+    mu: list[float],
+    lam: list[float],
+    c: list[float],
+    threshold: list[float],
+) -> Verifier:
+    positives = [(example, relation) for example in examples for relation in example.relations if relation.is_positive]
+    shapes = common_shapes(relation.candidate for _, relation in positives)
+    by_sentence = [combine(found, shapes) for found in frames]
+    candidates = [(example, one) for example, ones in zip(examples, by_sentence, strict=True) for one in ones]
+    wrong = [(e, one) for e, one in candidates if not any(one.matches(gold.candidate) for gold in e.relations)]
+    negatives = [wrong[at] for at in np.sort(np.random.default_rng(0).permutation(len(wrong))[:max_negatives])]
+    labelled = [(example, relation.candidate) for example, relation in positives] + negatives
+    is_positive = np.arange(len(labelled)) < len(positives)
+    trees, candidate_trees = ([grct(e.sentence, one) for e, one in pairs] for pairs in (labelled, candidates))
+    tree_folds, candidate_folds = (np.array([e.fold % folds for e, _ in pairs]) for pairs in (labelled, candidates))
+
+    def trials() -> Iterator[tuple[dict[str, float], dict[str, float]]]:
+        for one_mu, one_lam in product(mu, lam):
+            forest = Forest(trees, embed, one_mu, one_lam)
+            gram, to_candidates = (forest.similarities(rows, all_cores=True) for rows in (trees, candidate_trees))
+            for one_c in c:
+                margins = np.zeros(len(candidates))
+                for fold in range(folds):
+                    coefficients, intercept = _fit(gram, tree_folds != fold, is_positive, one_c)
+                    margins[candidate_folds == fold] = to_candidates[candidate_folds == fold] @ coefficients + intercept
+                for cut in threshold:
+                    settings = {"mu": one_mu, "lam": one_lam, "c": one_c, "threshold": cut}
+                    yield settings, examples.relation_scores(_kept(by_sentence, margins, cut))
+
+    best, scores = max(trials(), key=lambda trial: fmean(trial[1].values()))
+    sizes = np.array([len(one.mentions) for _, one in candidates])
+    report["verifier"] = best | {
+        "positives": len(positives),
+        "negatives": len(negatives),
+        "f1": scores,
+        "f1_of_cross_product": examples.relation_scores(map(cross_product, frames)),
+        "f1_of_fullest_candidates": examples.relation_scores(_kept(by_sentence, sizes, 0)),
+    }
+
+    gram = Forest(trees, embed, best["mu"], best["lam"]).similarities(trees, all_cores=True)
+    # Every motion has the same type, so only static relations teach the types.
+    gold_types = [None if r.candidate.filling(Role.MOTION_INDICATOR) else r.general_type for _, r in positives]
+    types = [str(name) for name in GeneralType if name in gold_types]
+    tree_types = np.array(gold_types + [None] * len(negatives))
+    typed = np.array([name in types for name in tree_types])
+    machines = [_fit(gram, np.ones(len(trees), bool), is_positive, best["c"])]
+    machines += [_fit(gram, typed, tree_types == name, best["c"]) for name in types]
+    coefficients, intercepts = (np.stack(part, axis=-1) for part in zip(*machines, strict=True))
+    used = np.flatnonzero(coefficients.any(axis=1))
+    support: list[Tree] = [trees[at] for at in used]
+    return Verifier(
+        embed, shapes, support, best["mu"], best["lam"], best["threshold"], types, coefficients[used], intercepts
+    )
+
+
+def _fit(gram: np.ndarray, chosen: np.ndarray, is_positive: np.ndarray, c: float) -> tuple[np.ndarray, float]:
+    """An SVM on the chosen trees, as a coefficient for every tree and an intercept."""
+    rows = np.flatnonzero(chosen)
+    coefficients = np.zeros(len(gram), np.float32)
+    if len(set(is_positive[rows])) < 2:
+        return coefficients, 1.0 if is_positive[rows].all() else -1.0
+    machine = SVC(C=c, kernel="precomputed").fit(gram[np.ix_(rows, rows)], is_positive[rows])
+    coefficients[rows[machine.support_]] = machine.dual_coef_[0]
+    return coefficients, float(machine.intercept_[0])
+
+
+def _kept(by_sentence: list[list[Candidate]], margins: np.ndarray, threshold: float) -> Iterator[list[Candidate]]:
+    parts = np.split(margins, np.cumsum([len(candidates) for candidates in by_sentence])[:-1])
+    for candidates, part in zip(by_sentence, parts, strict=True):
+        yield [candidates[at] for at in select(candidates, part, threshold)]
