@@ -13,9 +13,9 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 def decoded(stream: BufferedReader, encoding: str | None) -> TextIOWrapper:
     """The stream as text with plain line ends. Bytes that do not decode are left for `check_decoded` to find."""
     if encoding is None:
-        sample = stream.peek(SAMPLE_BYTES)
-        found = chardet.detect(sample, max_bytes=SAMPLE_BYTES, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
-        encoding = found["encoding"]
+        # ASCII lines are no evidence, and a damaged line further on must not turn UTF-8 into Windows-1252.
+        sample = next((line for line in stream.peek(SAMPLE_BYTES).splitlines(True) if not line.isascii()), b"")
+        encoding = chardet.detect(sample, max_bytes=SAMPLE_BYTES, include_encodings=_ENCODINGS)["encoding"]
     return TextIOWrapper(stream, encoding or "utf-8", errors="surrogateescape")
 
 

@@ -2,6 +2,8 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
+from spacy_sprl.cli.decoding import SAMPLE_BYTES
+
 CLEAN = 'id,text\n1,"Cups on “café” tables, all day."\n2,Nothing; really.\n'
 ROWS = [("1", "Cups on “café” tables, all day."), ("2", "Nothing; really.")]
 SEMICOLONS = 'id;text\n1;Cups on “café” tables, all day.\n2;"Nothing; really."\n'
@@ -48,6 +50,24 @@ def test_text_and_jsonl_as_people_save_them(read, encoding):
     assert read("a.txt", "Café on hills.\r\nÉté.".encode(encoding)).texts == ["Café on hills.\nÉté."]
     assert read("a.txt", "Café.\r\n\r\nÉté.\r\n".encode(encoding), "--lines").texts == ["Café.", "Été."]
     assert read("a.jsonl", '{"Text": "Café."}\r\n \r\n'.encode(encoding)).texts == ["Café."]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("text", ["é", "£5", "It’s 5° — “the café”"])
+def test_one_accent_is_enough_to_tell_the_encoding(read, text, encoding):
+    assert read("a.csv", f"text\nHi\n{text}".encode(encoding)).texts == ["Hi", text]
+
+
+def test_an_accent_after_a_long_ascii_start_is_never_misread(read):
+    content = "\n" * SAMPLE_BYTES + "Café"
+    assert read("a.txt", content, "--lines").texts == ["Café"]
+    failed = read("a.txt", content.encode("cp1252"), "--lines")
+    assert (failed.status, failed.texts) == (1, []) and "--encoding cp1252" in failed.err
+
+
+def test_a_damaged_line_leaves_the_rest_of_a_utf8_file_right(read):
+    result = read("a.txt", "Café\n".encode() + b"Bad \xe9\n" + "Été\n".encode(), "--lines")
+    assert (result.status, result.texts) == (1, ["Café", "Été"]) and "a.txt:2: the byte 0xe9" in result.err
 
 
 def test_another_encoding_is_named(read):
