@@ -81,19 +81,23 @@ def annotate(
 
     files = find_files(paths or [STDIN], Path(output), any_suffix=input_format is not None)
     destination.protect(files, output)
+    fault = Faults()
+    reader = Reader(input_format, lines, text_field, encoding, fault)
+    formats = {reader.format_of(file) for file in files}
+    if text_field and formats == {"text"}:
+        raise click.UsageError("Plain text has no field for --text-field. Give --input-format csv, tsv or jsonl.")
     nlp = load(model)
     if typing:
         say("Type a text, then Ctrl-D.")
-    fault = Faults()
-    reader = Reader(input_format, lines, text_field, encoding, fault)
     name_files = len(paths) > 1 or any(path.is_dir() for path in paths)
     records = within_limit(reader.read(files, name_files), nlp, fault)
     first = next(records, None)
     if first is None and fault.count:
         sys.exit(1)  # before the output is touched
+    if first is None:
+        say("warning: the input holds no text.")
     records = chain([first] if first else [], records)
     batch_size = batch_size or (1 if files == [STDIN] and n_process == 1 else 64)
-    formats = {reader.format_of(file) for file in files}
     same_fields = formats == {"text"} or (len(files) == 1 and formats <= {"csv", "tsv", "sprl"})
     with closing(predict(nlp, records, n_process, batch_size, min_score)) as documents:
         write(progress(documents, hidden=destination.is_terminal(output)), format_, output, files, same_fields)

@@ -55,7 +55,7 @@ def _drop_below(min_score: float, doc: Doc) -> None:
     """Remove the relations that score less, and the role spans that only they use."""
 
     def used(relations: list[RelationRecord]) -> set[tuple[str, int, int]]:
-        return {(role, *span) for relation in relations for role, span in role_spans(relation)}
+        return {(role, start, end) for relation in relations for role, (start, end) in role_spans(relation)}
 
     found = stored_relations(doc)
     kept = [relation for relation in found if relation.score >= min_score]

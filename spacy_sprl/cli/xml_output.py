@@ -1,17 +1,20 @@
 """Records as SemEval XML, which has one text to a file: a file for each, or their texts joined."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from os.path import commonpath
 from pathlib import Path
+from typing import Any
 
-from ..formats import semeval
+from ..formats import markup, semeval
 from ..records import Record
 from . import destination
 from .console import say
 from .fields import as_text
 
 _BETWEEN = "\n\n"
+_NOT_IN_TAG = re.compile(r"[^\w.-]+", re.ASCII)
 
 
 def write(records: Iterable[Record], output: str, inputs: list[Path]) -> None:
@@ -23,11 +26,16 @@ def write(records: Iterable[Record], output: str, inputs: list[Path]) -> None:
 
 
 def with_text_fields(record: Record) -> Record:
-    """An element holds only a string. mSpRL keeps a sentence's own attributes under SENTENCE."""
-    meta = {
-        "_".join(name.split()): value if name == "SENTENCE" and isinstance(value, dict) else as_text(value)
-        for name, value in record.meta.items()
-    }
+    """Each field as a string under a name that can be a tag. mSpRL keeps a sentence's own attributes under SENTENCE."""
+    meta: dict[str, Any] = {}
+    for name, value in record.meta.items():
+        if name == "SENTENCE" and isinstance(value, dict):
+            meta[name] = value
+            continue
+        tag = _NOT_IN_TAG.sub("_", name)
+        while tag in meta or not markup.writable_meta({tag: ""}):
+            tag = f"input_{tag}"
+        meta[tag] = as_text(value)
     return replace(record, meta=meta)
 
 
@@ -46,8 +54,8 @@ def _files(records: Iterable[Record], inputs: list[Path]) -> Iterator[tuple[Path
 
 
 def _joined(records: list[Record]) -> Record:
-    if len(records) == 1:
-        return with_text_fields(records[0])
+    if len(records) <= 1:
+        return with_text_fields(records[0]) if records else Record("")
     say(
         f"SemEval XML holds one text, so the {len(records):,} documents are joined, without their fields and ids. "
         "Give --output a folder to keep them apart."

@@ -181,6 +181,16 @@ def test_standard_input_takes_any_format(run):
         assert run("annotate", "--input-format", name, "-f", "jsonl", stdin=content).texts == ["Hi"]
 
 
+def test_a_text_field_is_not_ignored_on_plain_text(run):
+    result = run("annotate", "--text-field", "body", stdin=b"id,body\n1,Hi\n")
+    assert (result.status, result.out) == (2, "") and "--input-format csv" in result.err
+
+
+def test_an_input_with_no_text_is_noted(read):
+    result = read("a.csv", "id,text\n")
+    assert (result.status, result.out, result.err) == (0, "", "warning: the input holds no text.\n")
+
+
 def test_a_wrong_model_is_named(run, tmp_path):
     spacy.blank("en").to_disk(tmp_path / "blank")
     for model, cause in {"nowhere": "cannot load it", "blank": "none of its components"}.items():

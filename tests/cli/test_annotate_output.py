@@ -78,6 +78,13 @@ def test_xml_offsets_index_the_parsed_text(run, save):
     assert (root.find("TEXT").text, root.find("id").text, marked(root)) == (text, "4", ["Cafés", "on", "hills"])
 
 
+def test_xml_keeps_fields_whose_names_are_no_tags(run, save):
+    table = save("a.csv", "Depth (m),Depth [m],2024,TAGS,text\na,b,c,d,Hi\n")
+    root = ElementTree.fromstring(run("annotate", table, "-f", "xml").out)
+    fields = {child.tag: child.text for child in root[:-2]}
+    assert fields == {"Depth_m_": "a", "input_Depth_m_": "b", "input_2024": "c", "input_TAGS": "d"}
+
+
 def test_several_documents_in_one_xml_file_are_joined(run):
     result = run("annotate", "--lines", "-f", "xml", stdin=b"Cups on tables\nDogs on logs\n")
     assert marked(ElementTree.fromstring(result.out)) == ["Cups", "on", "tables", "Dogs", "on", "logs"]
