@@ -30,8 +30,15 @@ def doc_to_record(doc: Doc) -> Record:
     relations = stored_relations(doc)
     if ROLES_KEY not in doc.spans:
         return Record.from_relations(doc.text, relations)
-    spans = [SpanRecord(Role(span.label_), span.start_char, span.end_char) for span in doc.spans[ROLES_KEY]]
-    return Record(doc.text, spans, relations)
+    return Record(doc.text, [_span_record(span) for span in doc.spans[ROLES_KEY]], relations)
+
+
+def _span_record(span: Span) -> SpanRecord:
+    if span.label_ not in Role.__members__:
+        raise ValueError(
+            f"unknown label {span.label_!r} in doc.spans[{ROLES_KEY!r}]; the labels are {', '.join(Role)}."
+        )
+    return SpanRecord(Role(span.label_), span.start_char, span.end_char)
 
 
 def keep_gold(doc: Doc, record: Record) -> None:

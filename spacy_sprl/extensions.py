@@ -56,10 +56,8 @@ def store_relations(doc: Doc, records: Iterable[RelationRecord]) -> None:
 def stored_relations(doc: Doc, within: Offsets | None = None) -> list[RelationRecord]:
     """The Doc's relations in text order; with `within`, those whose pivot starts in that range."""
     records = []
-    for key in _keys(doc):
+    for key in _keys(doc, within):
         _, name, anchor, _ = key
-        if within is not None and not within[0] <= anchor < within[1]:
-            continue
         entry = doc.user_data[key]
         if entry["version"] > FORMAT_VERSION:
             raise ValueError(
@@ -72,8 +70,12 @@ def stored_relations(doc: Doc, within: Offsets | None = None) -> list[RelationRe
     return sorted(records, key=lambda record: (record.pivot, record.all_spans()))
 
 
-def _keys(doc: Doc) -> list[Any]:
-    return [key for key in doc.user_data if type(key) is tuple and len(key) == 4 and str(key[1]).startswith(_PREFIX)]
+def _keys(doc: Doc, within: Offsets | None = None) -> list[Any]:
+    keys: list[Any] = [key for key in doc.user_data if type(key) is tuple and len(key) == 4]
+    if within is not None:  # before the dearer test, since each sentence of a long Doc comes here
+        start, end = within
+        keys = [key for key in keys if type(key[2]) is int and start <= key[2] < end]
+    return [key for key in keys if str(key[1]).startswith(_PREFIX)]
 
 
 def _shifted(record: RelationRecord, by: int) -> RelationRecord:

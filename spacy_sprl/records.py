@@ -1,5 +1,6 @@
 """Annotations as plain character offsets. Files are read into these, and scores are computed on them."""
 
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -124,7 +125,7 @@ class Record:
             "spans": [(str(span.role), span.start, span.end, span.attrs) for span in self.spans],
             "relations": [relation.to_data() for relation in self.relations],
             "name": self.name,
-            "meta": self.meta,
+            "meta": packable(self.meta),
         }
 
     @classmethod
@@ -132,3 +133,8 @@ class Record:
         spans = [SpanRecord(Role(role), *rest) for role, *rest in data["spans"]]
         relations = [RelationRecord.from_data(relation) for relation in data["relations"]]
         return cls(data["text"], spans, relations, data["name"], data["meta"])
+
+
+def packable(meta: dict[str, Any]) -> dict[str, Any]:
+    """A user's fields as msgpack can hold them. It has no integer over 64 bits, so such an id is kept as its digits."""
+    return json.loads(json.dumps(meta), parse_int=lambda digits: int(digits) if abs(int(digits)) < 2**63 else digits)

@@ -1,6 +1,7 @@
 """spaCy's binary format (.spacy). A user's fields are the plain entries of `doc.user_data`."""
 
 import json
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +11,10 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..conversion import GOLD_KEY, gold_record
-from ..errors import DataError
-from ..records import Record
+from ..errors import DataError, DataWarning
+from ..records import Record, packable
+from ..schema import ROLES_KEY
+from .jsonl import beside
 
 SUFFIX = ".spacy"
 
@@ -22,16 +25,30 @@ def read(path: Path) -> list[Record]:
 
 def loads(content: bytes, name: str) -> Iterator[Record]:
     """Each Doc's record. A gold Doc gives the whole record that it was made from."""
-    try:
-        docs = DocBin(store_user_data=True).from_bytes(content).get_docs(Vocab())
-    except (ValueError, KeyError, TypeError):
-        raise DataError(f"{name}: this is not a spaCy DocBin file, or it is damaged.") from None
-    for number, doc in enumerate(docs, 1):
+    for number, doc in enumerate(_docs(content, name), 1):
         try:
             record = gold_record(doc)
         except ValueError as error:
             raise DataError(f"{name}:{number}: {error}") from None
+        except IndexError:
+            raise DataError(f"{name}:{number}: a role span lies outside the Doc's tokens.") from None
+        except (KeyError, TypeError):
+            raise DataError(f"{name}:{number}: this Doc's stored annotations are damaged.") from None
         yield replace(record, name=f"{name}:{number}", meta=record.meta | _fields(doc))
+
+
+def _docs(content: bytes, name: str) -> Iterator[Doc]:
+    try:
+        stored = DocBin(store_user_data=True).from_bytes(content)
+        has_roles = False
+        for doc in stored.get_docs(Vocab()):
+            has_roles |= bool(doc.spans.get(ROLES_KEY))
+            yield doc
+    except (ValueError, LookupError, TypeError):
+        raise DataError(f"{name}: this is not a spaCy DocBin file, or it is damaged.") from None
+    if has_roles and not any(stored.user_data):
+        message = f"{name}: it has role spans, but no relations: a DocBin keeps those only with store_user_data=True."
+        warnings.warn(message, DataWarning, stacklevel=2)
 
 
 def dumps(docs: Iterable[Doc]) -> bytes:
@@ -39,8 +56,7 @@ def dumps(docs: Iterable[Doc]) -> bytes:
 
 
 def set_fields(doc: Doc, meta: dict[str, Any]) -> None:
-    # msgpack has no integer over 64 bits, so such an id is kept as its digits.
-    doc.user_data |= json.loads(json.dumps(meta), parse_int=lambda n: int(n) if abs(int(n)) < 2**63 else n)
+    doc.user_data |= packable(beside(meta, [GOLD_KEY]))
 
 
 def _fields(doc: Doc) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import sys
 from collections.abc import Collection
 from dataclasses import fields
 from pathlib import Path
@@ -20,11 +21,12 @@ from ..schema import (
     SpatialRelation,
     usual_type,
 )
+from .markup import are_attributes
 
 SUFFIX = ".jsonl"
 KEYS = ("text", "roles", "relations")
 _RELATION_KEYS = [field.name for field in fields(SpatialRelation)]
-_LIMITS = {"score": math.nextafter(1, 2), "bearing": 360, "meters": math.inf}
+_LIMITS = {"score": math.nextafter(1, 2), "bearing": 360, "meters": sys.float_info.max}
 # JSON allows these as they are, but terminals act on them and some readers end a line at them.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")
 
@@ -35,11 +37,13 @@ def read(path: Path) -> list[Record]:
 
 
 def loads(content: str, name: str = "<text>") -> list[Record]:
+    if re.match(r"\s*[\[{]\s*\n", content):  # or each of its lines would be a fault
+        raise DataError(f"{name}:1: this JSON is spread over lines. Write one object to a line (JSON Lines).")
     records, faults = [], []
     for number, line in enumerate(content.split("\n"), 1):
         if line.strip():
             try:
-                records.append(_record(parse_line(line), f"{name}:{number}"))
+                records.append(_record(parse_line(line.lstrip("\ufeff")), f"{name}:{number}"))
             except ValueError as error:
                 faults.append(f"{name}:{number}: {error}")
     if faults:
@@ -113,6 +117,8 @@ def _record(data: dict[str, Any], name: str) -> Record:
 
 
 def _typed(value: Any, kind: type, rule: str) -> Any:
+    if kind is int and type(value) is float and value.is_integer():  # as pandas writes a column with gaps
+        return int(value)
     if type(value) is not kind:
         raise ValueError(f"{rule}, not {json.dumps(value)[:40]}.")
     return value
@@ -127,7 +133,7 @@ def _choice(value: Any, choices: Collection[str], what: str) -> str:
 def _attrs(data: dict[str, Any]) -> dict[str, str]:
     attrs = _typed(data.get("attrs", {}), dict, "attrs must be an object")
     for name, value in attrs.items():
-        if not re.fullmatch(r"[^\W\d][\w.-]*", name) or not isinstance(value, str):
+        if not are_attributes({name: value}):
             raise ValueError(f"attrs holds XML attributes, and {name!r}: {value!r} cannot be one.")
     return attrs
 
@@ -136,7 +142,10 @@ def _role(data: Any, text: str) -> SpanRecord:
     role = Role(_choice(_typed(data, dict, "a role must be an object").get("label"), list(Role), "the label"))
     implicit = data.get("start") == data.get("end") == -1
     start, end = (-1, -1) if implicit else _span(data, text, role)
-    return SpanRecord(role, start, end, _attrs(data))
+    attrs = _attrs(data)
+    if attrs.keys() & {"start", "end"}:
+        raise ValueError(f"the offsets of {role} belong in its start and end, not in attrs.")
+    return SpanRecord(role, start, end, attrs)
 
 
 def _span(data: Any, text: str, what: str) -> Offsets:

@@ -15,7 +15,9 @@ def losses(before: Record, after: Record | None) -> Iterator[tuple[str, str]]:
     if after is None:
         yield "an empty text", "document"
         return
-    yield from ((f"the field {name!r}", "document") for name in before.meta if name not in after.meta)
+    for name, value in before.meta.items():
+        if name not in after.meta or after.meta[name] != value:
+            yield f"the field {name!r}", "document"
     kept_spans = {(span.role, span.start, span.end): span for span in after.spans}
     for span in before.spans:
         if span.start < 0:  # an implicit role is compared in its relation

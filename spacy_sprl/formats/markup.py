@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import parse
+from defusedxml.ElementTree import fromstring, parse
 
 from ..errors import DataError
 
@@ -55,6 +56,19 @@ def add_text(parent: Element, text: str) -> None:
 def words(text: str) -> list[str]:
     """The words of a text as an attribute holds them."""
     return _UNWRITABLE.sub(" ", text).split()
+
+
+def are_attributes(attrs: Any) -> bool:
+    """Whether a value from another format can be written as an element's attributes."""
+    return isinstance(attrs, dict) and all(_reads_back(name) and isinstance(attrs[name], str) for name in attrs)
+
+
+@lru_cache(maxsize=256)
+def _reads_back(name: str) -> bool:
+    try:
+        return fromstring(tostring(Element("a", {name: ""}), "unicode")).keys() == [name]
+    except (ParseError, ValueError):
+        return False
 
 
 def read_meta(elements: Iterable[Element]) -> dict[str, Any]:

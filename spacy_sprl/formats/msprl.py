@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from ..errors import DataError
@@ -43,7 +44,9 @@ def dumps(records: Iterable[Record]) -> str:
         markup.add_meta(scene, meta)
         for number, record in group:
             end = start + len(record.text) + 2  # as if a blank line followed each sentence
-            attrs = record.meta.get("SENTENCE", {"id": f"s{number}", "start": str(start), "end": str(end)})
+            attrs: Any = record.meta.get("SENTENCE")
+            if not markup.are_attributes(attrs):  # a user's own field may have this name
+                attrs = {"id": f"s{number}", "start": str(start), "end": str(end)}
             sentence = SubElement(scene, "SENTENCE", attrs)
             markup.add_text(sentence, record.text)
             writer.add(sentence, record)

@@ -65,7 +65,7 @@ def loads(content: str, name: str = "<text>") -> list[Record]:
     sentences: list[tuple[str, str, list[RelationRecord]]] = []
     faults = []
     for number, raw_line in enumerate(content.split("\n"), 1):
-        line = raw_line.strip()
+        line = raw_line.lstrip("\ufeff").strip()  # joined files have a byte-order mark at each join
         if not line or line.startswith("#"):
             continue
         try:

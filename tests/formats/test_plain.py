@@ -45,6 +45,7 @@ def test_a_repeated_word_is_chosen_by_number_or_offsets(value, span):
     "save",
     [
         lambda text: "\ufeff" + text,
+        lambda text: text.replace("\n\n", "\n\ufeff"),
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
         lambda text: text.replace("\n", " \t\n\n  "),
