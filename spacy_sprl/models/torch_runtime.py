@@ -60,11 +60,11 @@ class WindowShim(PyTorchShim):
 
         return [padded[extent] for extent in extents], backprop
 
-    def _trained(self) -> list[torch.nn.Parameter]:
+    def trained(self) -> list[torch.nn.Parameter]:
         return [parameter for parameter in self._model.parameters() if parameter.requires_grad]
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        parameters = self._trained()
+        parameters = self.trained()
         if self._adam is None:
             self._adam = torch.optim.AdamW(
                 parameters, betas=(optimizer.b1, optimizer.b2), eps=optimizer.eps, fused=True
@@ -89,7 +89,7 @@ class WindowShim(PyTorchShim):
         if averages is None:
             yield
             return
-        current = [parameter.data for parameter in self._trained()]
+        current = [parameter.data for parameter in self.trained()]
         backup = [values.clone() for values in current]
         torch._foreach_copy_(current, averages)
         try:

@@ -18,9 +18,11 @@ for command in (convert.convert, convert.convert_own, distill.gather, package.pa
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def train(context: typer.Context, config: Path, output: Path, gpu_id: int = -1, resume: bool = False) -> None:
+def train(
+    context: typer.Context, config: Path, output: Path, gpu_id: int = -1, resume: bool = False, processes: int = 1
+) -> None:
     """Like `spacy train`. With --resume, an unfinished run in OUTPUT goes on from its last checkpoint."""
-    run.train(config, output, parse_config_overrides(context.args), gpu_id, resume)
+    run.train(config, output, parse_config_overrides(context.args), gpu_id, resume, processes)
 
 
 @app.command("export")

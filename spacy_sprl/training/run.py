@@ -1,7 +1,11 @@
 """Runs spaCy's training loop, and can take up an interrupted run from its last checkpoint."""
 
+import gc
 import shutil
+import sys
 from collections.abc import Callable
+from functools import partial
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -13,25 +17,48 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as run_loop
 from thinc.api import Config
 
+from .parallel import average_weights, in_processes
+
 _STEPS = "sprl_steps_done"
+# The training data is millions of small objects, which the collector would otherwise walk every few steps.
+_COLLECT_AFTER = 50_000
 
 
-@util.registry.callbacks("spacy-sprl.count_steps.v1")
-def count_steps(start: int) -> Callable[[Language, dict[str, Any]], None]:
-    def count(nlp: Language, progress: dict[str, Any]) -> None:
-        nlp.meta[_STEPS] = start + progress["step"] + 1
+@util.registry.callbacks("spacy-sprl.before_step.v1")
+def before_step(steps_done: int) -> Callable[[Language, dict[str, Any]], None]:
+    def callback(nlp: Language, progress: dict[str, Any]) -> None:
+        nlp.meta[_STEPS] = steps_done + progress["step"]
+        average_weights(nlp, progress["step"])
 
-    return count
+    return callback
 
 
-def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: int, resume: bool) -> None:
+def train(
+    config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: int, resume: bool, processes: int = 1
+) -> None:
     config = util.load_config(config_path, overrides=overrides, interpolate=False)
     done = _resume(config, output) if resume else 0
-    config["training"]["before_update"] = {"@callbacks": "spacy-sprl.count_steps.v1", "start": done}
-    setup_gpu(gpu_id)
+    config["training"]["before_update"] = {"@callbacks": "spacy-sprl.before_step.v1", "steps_done": done}
     output.mkdir(parents=True, exist_ok=True)
-    run_loop(init_nlp(config, use_gpu=gpu_id), output, use_gpu=gpu_id)
+    work = partial(_run, config.to_str(interpolate=False), output, gpu_id)
+    if processes > 1:
+        in_processes(work, processes)
+    else:
+        work(0)
     shutil.rmtree(output / "checkpoint", ignore_errors=True)
+
+
+def _run(settings: str, output: Path, gpu_id: int, rank: int) -> None:
+    """Only the first process reports and saves."""
+    gc.set_threshold(_COLLECT_AFTER)
+    config = Config().from_str(settings, interpolate=False)
+    if rank:
+        config["corpora"]["train"]["seed"] = 1000 * rank + config["system"]["seed"]
+        config["corpora"]["dev"]["limit"] = 1
+        config["training"]["logger"] = {"@loggers": "spacy.ConsoleLogger.v3", "console_output": False}
+    setup_gpu(gpu_id, silent=bool(rank))
+    nlp = init_nlp(config, use_gpu=gpu_id)
+    run_loop(nlp, None if rank else output, use_gpu=gpu_id, stdout=StringIO() if rank else sys.stdout)
 
 
 def _resume(config: Config, output: Path) -> int:
@@ -48,6 +75,8 @@ def _resume(config: Config, output: Path) -> int:
     print(f"Resuming after step {done} of {total}.")
     config["components"] = {name: {"source": str(checkpoint)} for name in config["nlp"]["pipeline"]}
     config["training"]["max_steps"] = total - done
-    config["training"]["optimizer"]["learn_rate"]["initial_rate"] *= 1 - done / total
+    rate = config["training"]["optimizer"]["learn_rate"]
+    rate["initial_rate"] *= 1 - done / total
+    rate["warmup_steps"] = min(rate["warmup_steps"], (total - done) // 10)
     config["system"]["seed"] += done
     return done
