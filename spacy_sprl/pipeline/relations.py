@@ -96,11 +96,13 @@ class RelationBuilder(Head):
         return 0.5 + 0.5 * math.tanh(logit / 2)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[RelationRecord]]) -> None:
+        docs = list(docs)
         by_window = iter(scores)
         for doc in docs:
             found = [(window, next(by_window)) for window in self.windows([doc])]
             store_relations(doc, [relation for _, relations in found for relation in relations])
             set_role_spans(doc, [span for pair in found for span in self._role_spans(*pair)])
+        for doc in set(docs):  # a batch may hold the same Doc twice
             del ENCODINGS[doc]
 
     def _role_spans(self, window: Window, relations: list[RelationRecord]) -> list[tuple[int, int, Role]]:
