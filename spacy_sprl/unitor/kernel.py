@@ -40,7 +40,7 @@ class Forest:
 
     def __init__(self, trees: Sequence[Tree], embed: Embed, mu: float, lam: float) -> None:
         self._embed = embed
-        self._decay = np.float32(mu), np.float32(lam)
+        self._decay = float(mu), float(lam)
         self._labels: dict[str, int] = {}
         self._nodes = _pack(trees, self._labels, embed)
         self._norms = _norms(self._nodes, *self._decay)
@@ -48,17 +48,16 @@ class Forest:
     def similarities(self, trees: Sequence[Tree], *, all_cores: bool = False) -> np.ndarray:
         """The normalised kernel, with a row for each of `trees` and a column for each tree of the forest."""
         nodes = _pack(trees, dict(self._labels), self._embed)
+        norms = _norms(nodes, *self._decay), self._norms
         result = np.empty((len(trees), len(self._norms)), np.float32)
         threads = (cpu_count() or 1) if all_cores else 1
 
         def fill(first: int) -> None:
-            _fill_rows(result, np.arange(first, len(trees), threads), nodes, self._nodes, *self._decay)
+            _fill_rows(result, np.arange(first, len(trees), threads), nodes, self._nodes, norms, *self._decay)
 
         # Numba's own threads would not survive the fork of nlp.pipe(n_process=2).
         with ThreadPoolExecutor(threads) as pool:
             list(pool.map(fill, range(threads)))
-        result /= _norms(nodes, *self._decay)[:, None]
-        result /= self._norms
         return result
 
 
@@ -85,25 +84,34 @@ def _pack(trees: Sequence[Tree], labels: dict[str, int], embed: Embed) -> _Nodes
 
 
 @_compiled
-def _fill_rows(result: np.ndarray, rows: np.ndarray, ours: _Nodes, theirs: _Nodes, mu: float, lam: float) -> None:
+def _fill_rows(
+    result: np.ndarray,
+    rows: np.ndarray,
+    ours: _Nodes,
+    theirs: _Nodes,
+    norms: tuple[np.ndarray, np.ndarray],
+    mu: float,
+    lam: float,
+) -> None:
+    """Until they are normalised, the sums of large trees do not fit in 32 bits."""
     child_bounds, children = theirs.child_bounds, theirs.children
     ranks = np.empty(len(theirs.labels), np.int64)
     members, labels = _group_by_label(theirs, np.arange(len(ranks)), ranks)
-    sums = np.empty(len(ranks), np.float32)
+    sums = np.empty(len(ranks))
     for row in rows:
         sums[:] = 0
         _add_deltas(sums, ours, _descendants(ours, ours.roots[row]), theirs, members, labels, ranks, mu, lam)
         for node in range(len(sums)):
             for at in range(child_bounds[node], child_bounds[node + 1]):
                 sums[node] += sums[children[at]]
-        result[row] = sums[theirs.roots]
+        result[row] = sums[theirs.roots] / (norms[0][row] * norms[1])
 
 
 @_compiled
 def _norms(nodes: _Nodes, mu: float, lam: float) -> np.ndarray:
-    norms = np.empty(len(nodes.roots), np.float32)
+    norms = np.empty(len(nodes.roots))
     ranks = np.empty(len(nodes.labels), np.int64)
-    sums = np.empty(len(ranks), np.float32)
+    sums = np.empty(len(ranks))
     for number, root in enumerate(nodes.roots):
         tree = _descendants(nodes, root)
         members, labels = _group_by_label(nodes, np.unique(tree), ranks)
@@ -153,8 +161,8 @@ def _add_deltas(
     firsts = np.searchsorted(member_labels, tree_labels)
     sizes = np.searchsorted(member_labels, tree_labels, side="right") - firsts
     starts = np.cumsum(sizes) - sizes
-    deltas = np.empty(sizes.sum(), np.float32)  # at starts[place of n in the tree] + ranks[m]
-    chains = np.empty(theirs.widest + 1, np.float32)
+    deltas = np.empty(sizes.sum())  # at starts[place of n in the tree] + ranks[m]
+    chains = np.empty(theirs.widest + 1)
     for place, node in enumerate(tree):
         children = np.searchsorted(tree, ours.children[ours.child_bounds[node] : ours.child_bounds[node + 1]])
         for rank in range(sizes[place]):
@@ -165,11 +173,11 @@ def _add_deltas(
             else:
                 # chains[j] sums the subsequence pairs that end by their child j and the current one of ours,
                 # decayed by the children skipped since.
-                total = np.float32(0)
+                total = 0.0
                 for j in range(width + 1):
                     chains[j] = 0
                 for child in children:
-                    diagonal = along = np.float32(0)
+                    diagonal = along = 0.0
                     for j in range(1, width + 1):
                         along *= lam
                         their_child = their_children[first + j - 1]

@@ -53,7 +53,8 @@ def count_neighbours(files: list[Path], words: list[str], contexts: int = CONTEX
     for ids in _batches(files, {word: number for number, word in enumerate(words)}):
         rows, columns = [], []
         for gap in range(1, WINDOW + 1):
-            for target, context, first in ((ids[gap:], ids[:-gap], 0), (ids[:-gap], ids[gap:], contexts)):
+            earlier, later = ids[WINDOW - gap : -gap], ids[WINDOW:]
+            for target, context, first in ((later, earlier, 0), (earlier, later, contexts)):
                 known = (target >= 0) & (context >= 0) & (context < contexts)
                 rows.append(target[known])
                 columns.append(context[known] + first)
@@ -80,13 +81,13 @@ def _lines(file: Path) -> Iterator[list[str]]:
 
 
 def _batches(files: list[Path], index: dict[str, int]) -> Iterator[np.ndarray]:
-    """Word numbers, with -1 for rare words and between files. Batches end between lines."""
-    ids: list[int] = []
+    """Word numbers, with -1 for rare words and between files. A batch starts with the last window before it."""
+    ids = [-1] * WINDOW
     for file in files:
         for tokens in _lines(file):
             ids += [index.get(token, -1) for token in tokens]
             if len(ids) >= _BATCH_TOKENS:
                 yield np.array(ids, np.int32)
-                ids = []
+                ids = ids[-WINDOW:]
         ids += [-1] * WINDOW
     yield np.array(ids, np.int32)
