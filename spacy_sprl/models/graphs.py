@@ -9,8 +9,8 @@ from .architectures import MAX_POSITION
 from .quantized import Graph
 
 
-def build_graph(cfg: dict[str, Any], weights: dict[str, np.ndarray]) -> bytes:
-    graph = Graph(weights)
+def build_graph(cfg: dict[str, Any], weights: dict[str, np.ndarray], input_peaks: dict[str, np.ndarray]) -> bytes:
+    graph = Graph(weights, input_peaks)
     build = {"encoder": _encoder, "spans": _span_scorer, "reader": _marked_reader}[cfg["kind"]]
     return graph.to_bytes(build(graph, cfg))
 

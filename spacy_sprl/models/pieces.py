@@ -26,7 +26,9 @@ class WordPieces:
     def _of_word(self, word: str) -> tuple[int, ...]:
         """No pieces for whitespace, emoji and invisible characters, and few for a very long word."""
         word = unicodedata.normalize("NFKC", word.translate(_PLAIN))
-        parts = ("".join(c for c in part if c == "°" or unicodedata.category(c) not in _UNREAD) for part in word.split())
+        parts = (
+            "".join(c for c in part if c == "°" or unicodedata.category(c) not in _UNREAD) for part in word.split()
+        )
         word = " ".join("link" if len(part) > _LONGEST_WORD else part for part in parts if part)
         if not word:
             return ()

@@ -8,16 +8,19 @@ from onnx import helper, numpy_helper
 
 # Seven bits: at eight, the products overflow on processors without VNNI.
 _LIMIT = 63
+_OUTLIER = 6
 _SCALE = ":scale"
+_DAMPING = ":damping"
 _CONSTANT = "constant:"
-_CONTRIBUTED = {"DynamicQuantizeMatMul", "DynamicQuantizeLSTM", "MultiHeadAttention", "SkipLayerNormalization", "Gelu"}
+_CONTRIBUTED = {"DynamicQuantizeMatMul", "DynamicQuantizeLSTM", "MultiHeadAttention", "Gelu"}
 
 
 class Graph:
     """Values are passed by name. Rearranging a weight is a node too, which the runtime folds on loading."""
 
-    def __init__(self, weights: dict[str, np.ndarray]) -> None:
+    def __init__(self, weights: dict[str, np.ndarray], input_peaks: dict[str, np.ndarray]) -> None:
         self._weights = weights
+        self._input_peaks = input_peaks
         self._stored: dict[str, np.ndarray] = {}
         self._nodes: list[onnx.NodeProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
@@ -47,7 +50,7 @@ class Graph:
 
     def int8(self, name: str, limit: int = _LIMIT) -> tuple[str, str]:
         """A matrix as int8, and the scale of each of its rows."""
-        matrix = self._weights[name]
+        matrix = self._weights[name] / self._stored.get(name + _DAMPING, 1)
         scale = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / limit
         self._stored[name] = np.rint(matrix / scale[:, None]).astype(np.int8)
         self._stored[name + _SCALE] = scale.astype(np.float32)
@@ -60,6 +63,12 @@ class Graph:
 
     def linear(self, x: str, *layers: str) -> str:
         """One or more linear layers on the same input, with their outputs side by side."""
+        peaks = self._input_peaks.get(layers[0])
+        if peaks is not None and peaks.max() > _OUTLIER * np.median(peaks):
+            # One huge channel would leave the others few of the 256 levels, so its size moves into the weights.
+            damping = np.maximum(peaks / np.median(peaks), 1) ** -0.7
+            self._stored.update({f"{layer}.weight{_DAMPING}": damping for layer in layers})
+            x = self.op("Mul", x, f"{layers[0]}.weight{_DAMPING}")
         parts = [(*self.int8(f"{layer}.weight"), self.exact(f"{layer}.bias")) for layer in layers]
         matrix, scale, bias = (self.op("Concat", *names, axis=0) for names in zip(*parts, strict=True))
         return self.op("DynamicQuantizeMatMul", x, self.op("Transpose", matrix), scale, "", bias)
@@ -75,7 +84,7 @@ class Graph:
 
     def add_and_norm(self, x: str, skip: str, layer: str, epsilon: float) -> str:
         gain, bias = self.exact(f"{layer}.weight"), self.exact(f"{layer}.bias")
-        return self.op("SkipLayerNormalization", x, skip, gain, bias, epsilon=epsilon)
+        return self.op("LayerNormalization", self.add(x, skip), gain, bias, epsilon=epsilon)
 
     def bilstm(self, x: str, forwards: str, backwards: str, hidden_width: int) -> str:
         """Two torch LSTMs as one, from [rows, words, width] to [rows, words, 2 * hidden_width]."""
@@ -88,13 +97,23 @@ class Graph:
 
         matrices, scaling, biases = [], [], []
         for kind in ("ih", "hh"):
-            tables, scales = zip(*(self.int8(f"{lstm}.weight_{kind}_l0") for lstm in (forwards, backwards)), strict=True)
+            tables, scales = zip(
+                *(self.int8(f"{lstm}.weight_{kind}_l0") for lstm in (forwards, backwards)), strict=True
+            )
             matrices.append(self.op("Transpose", stack(*tables), perm=[0, 2, 1]))
             scaling += [stack(*scales), np.zeros((2, len(gates)), np.int8)]
             biases.append(stack(*(self.exact(f"{lstm}.bias_{kind}_l0") for lstm in (forwards, backwards))))
         inputs = [self.op("Transpose", x, perm=[1, 0, 2]), *matrices, self.op("Concat", *biases, axis=1)]
         states = self.op(
-            "DynamicQuantizeLSTM", *inputs, "", "", "", "", *scaling, direction="bidirectional", hidden_size=hidden_width
+            "DynamicQuantizeLSTM",
+            *inputs,
+            "",
+            "",
+            "",
+            "",
+            *scaling,
+            direction="bidirectional",
+            hidden_size=hidden_width,
         )
         return self.op("Reshape", self.op("Transpose", states, perm=[2, 0, 1, 3]), [0, 0, -1])
 
@@ -109,7 +128,9 @@ class Graph:
 def dequantized_weights(graph: bytes) -> dict[str, np.ndarray]:
     stored = {item.name: numpy_helper.to_array(item) for item in onnx.load_from_string(graph).graph.initializer}
     return {
-        name: values * stored[name + _SCALE][:, None] if name + _SCALE in stored else values.copy()
+        name: values * stored[name + _SCALE][:, None] * stored.get(name + _DAMPING, 1)
+        if name + _SCALE in stored
+        else values.copy()
         for name, values in stored.items()
-        if not name.startswith(_CONSTANT) and not name.endswith(_SCALE)
+        if not name.startswith(_CONSTANT) and not name.endswith((_SCALE, _DAMPING))
     }

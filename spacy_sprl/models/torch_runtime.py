@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -96,6 +97,20 @@ class WindowShim(PyTorchShim):
             yield
         finally:
             torch._foreach_copy_(current, backup)
+
+    @contextlib.contextmanager
+    def input_peaks(self) -> Iterator[dict[str, np.ndarray]]:
+        """Meanwhile, record the largest magnitude of each input channel of each linear layer."""
+        peaks: dict[str, np.ndarray] = {}
+
+        def record(name: str, layer: torch.nn.Module, inputs: tuple[torch.Tensor]) -> None:
+            peaks[name] = np.maximum(peaks.get(name, 0), inputs[0].abs().flatten(0, -2).amax(0).float().cpu().numpy())
+
+        with contextlib.ExitStack() as hooks:
+            for name, layer in self._model.named_modules():
+                if isinstance(layer, torch.nn.Linear):
+                    hooks.enter_context(layer.register_forward_pre_hook(partial(record, name)))
+            yield peaks
 
     def weights(self) -> dict[str, np.ndarray]:
         return {name: values.cpu().numpy() for name, values in self._model.state_dict().items()}

@@ -86,9 +86,7 @@ class Encoder(Stage):
     def _pieces(self) -> WordPieces:
         tokenizer = self.model.shims[0].cfg.get("tokenizer")
         if tokenizer is None:
-            raise ValueError(
-                f"'{self.name}' has no weights. Use spacy_sprl.add_to(nlp) to add the trained components."
-            )
+            raise ValueError(f"'{self.name}' has no weights. Use spacy_sprl.add_to(nlp) to add the trained components.")
         return _word_pieces(tokenizer)
 
     def _encode(self, pairs: list[tuple[Window, list[tuple[int, ...]]]], is_train: bool) -> Callable[..., Any]:
@@ -116,5 +114,7 @@ class Encoder(Stage):
         for sentence in sentences:
             for seen, owned in cut([len(word[3]) for word in sentence]):
                 tokens, starts, ends, words = map(list, zip(*sentence[seen.start : seen.stop], strict=True))
-                pairs.append((Window(tokens, starts, ends, range(owned.start - seen.start, owned.stop - seen.start)), words))
+                pairs.append(
+                    (Window(tokens, starts, ends, range(owned.start - seen.start, owned.stop - seen.start)), words)
+                )
         return pairs

@@ -102,5 +102,11 @@ def make_relations(
     scorer: Callable | None,
 ) -> RelationBuilder:
     return RelationBuilder(
-        nlp.vocab, model, name, threshold=threshold, lone_span_threshold=lone_span_threshold, verify=verify, scorer=scorer
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        lone_span_threshold=lone_span_threshold,
+        verify=verify,
+        scorer=scorer,
     )

@@ -12,6 +12,8 @@ from ..errors import DataError
 from ..formats.folder import read_records
 from . import calibrate, convert, distill, evaluate, export, package, run
 
+_SAMPLE_TEXTS = 20
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for command in (convert.convert, convert.convert_own, distill.gather, package.package, package.ship):
     app.command()(command)
@@ -29,10 +31,11 @@ def train(
 def export_pipeline(model: str, dev: Path, output: Path, quantize: bool = True, gpu_id: int = -1) -> None:
     """Export to int8 ONNX, and calibrate the scores on each file in DEV."""
     nlp = _load(model, gpu_id)
+    corpora = [read_records(file) for file in sorted(dev.glob("*.spacy"))]
     if quantize:
-        nlp = export.exported(nlp)
+        nlp = export.exported(nlp, [record.text for records in corpora for record in records[:_SAMPLE_TEXTS]])
     with nlp.memory_zone():  # keeps the dev texts' strings out of the saved vocabulary
-        calibrate.calibrate(nlp, [read_records(file) for file in sorted(dev.glob("*.spacy"))])
+        calibrate.calibrate(nlp, corpora)
     nlp.to_disk(output)
 
 

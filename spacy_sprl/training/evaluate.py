@@ -33,5 +33,7 @@ def summary(results: dict[str, dict[str, Any]]) -> str:
     lines = [" " * 28 + "".join(f"{corpus:>12}" for corpus in results)]
     for protocol, name in rows:
         cells = (scores[protocol][name] for scores in results.values())
-        lines.append(f"{protocol + ' ' + name:28}" + "".join(f"{cell['f']:12.3f}" if cell else " " * 12 for cell in cells))
+        lines.append(
+            f"{protocol + ' ' + name:28}" + "".join(f"{cell['f']:12.3f}" if cell else " " * 12 for cell in cells)
+        )
     return "\n".join(lines)

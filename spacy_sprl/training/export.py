@@ -1,5 +1,6 @@
 """Moves a pipeline across the seam: from torch to int8 ONNX, and back for further training."""
 
+from contextlib import ExitStack
 from typing import Any
 
 from spacy.language import Language
@@ -18,13 +19,16 @@ _TRAINABLE = {
 _ENCODER_RATE_FACTOR = 0.15
 
 
-def exported(nlp: Language) -> Language:
-    """A copy of a trained pipeline that runs without torch."""
+def exported(nlp: Language, texts: list[str]) -> Language:
+    """A copy of a trained pipeline that runs without torch. The texts show which activations are outliers."""
     shims = {name: shim for name, shim in _shims(nlp).items() if not isinstance(shim, OnnxShim)}
     copy = _rebuilt(nlp, {name: {"@architectures": "spacy-sprl.OnnxNetwork.v1", "threads": 1} for name in shims})
+    with ExitStack() as recording:
+        peaks = {name: recording.enter_context(shim.input_peaks()) for name, shim in shims.items()}
+        list(nlp.pipe(texts))
     for name, shim in shims.items():
         target = _shims(copy)[name]
-        target.cfg, target.graph = shim.cfg, build_graph(shim.cfg, shim.weights())
+        target.cfg, target.graph = shim.cfg, build_graph(shim.cfg, shim.weights(), peaks[name])
     return copy
 
 

@@ -17,14 +17,25 @@ def package(pipeline: Path, output: Path, name: str) -> None:
     if name == "sprl":
         raise DataError("A second en_sprl would uninstall the plugin. Choose another name, such as sprl_custom.")
     output.mkdir(parents=True, exist_ok=True)
-    spacy_package(pipeline, output, name=name, version=version("en_sprl"), create_sdist=False, create_wheel=True, force=True, silent=False)
+    spacy_package(
+        pipeline,
+        output,
+        name=name,
+        version=version("en_sprl"),
+        create_sdist=False,
+        create_wheel=True,
+        force=True,
+        silent=False,
+    )
 
 
 def ship(pipeline: Path, folder: Path) -> None:
     """Replace the pipeline in the en_sprl package."""
     size = sum(file.stat().st_size for file in pipeline.rglob("*") if file.is_file())
     if size > _SHIPPED_LIMIT:
-        raise DataError(f"{pipeline} takes {size / 1e6:.0f} MB, over the limit of 30. Ship an export of a small encoder.")
+        raise DataError(
+            f"{pipeline} takes {size / 1e6:.0f} MB, over the limit of 30. Ship an export of a small encoder."
+        )
     nlp = spacy.load(pipeline)
     nlp.meta.update(
         name="sprl",
