@@ -35,6 +35,8 @@ _UNFINISHED = re.compile(
 )
 # A word or two and a stop: what was left over from the line above.
 _LEFTOVER = re.compile(r"(?:\S+\s)?\S+[.!?]")
+# Copied text has these. They count as spaces here, though spaCy leaves them in the word that they touch.
+_INVISIBLE = "\0\u200b\u200e\u200f\u2060\ufeff"
 _SHORT_LINE = 50
 _WRAP_WIDTH = 40
 _NARROWEST_WRAP = 15
@@ -56,6 +58,15 @@ class SentenceSplitter(Pipe):
 
 def sentence_starts(text: str, split_on_newline: bool = False) -> list[int]:
     """The offset of each sentence after the first."""
+    starts = []
+    for start in _starts(re.sub(f"[{_INVISIBLE}]", " ", text), split_on_newline):
+        while text[start - 1] in _INVISIBLE:
+            start -= 1
+        starts.append(start)
+    return starts
+
+
+def _starts(text: str, split_on_newline: bool) -> list[int]:
     starts = {match.start() for match in _INLINE_BULLET.finditer(text)}
     numbering = set()
     for paragraph in _paragraphs(text):

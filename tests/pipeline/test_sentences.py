@@ -39,6 +39,7 @@ def sentences(text, nlp=SPLITTER):
         "\n\n  The mug is on the\n\n¦shelf",
         "it is on the\r\n \t\r\n¦shelf",
         "Pack these,\n¦- a mug on the\n¦* shelf\n¦-a cup\n¦➢ a pan\n¦1. a tin\n¦2) a jar ¦• a lid",
+        "\ufeffIt is on the shelf.\u200b ¦A cat is under it.\0 ¦\u200eGo on\n\u200b\n¦up\n¦\u200b- a mug",
         "Kitchen\n¦The mug is on the shelf.",
         "Getting There\r\n¦From the station we followed the canal as far as the second lock\r\nand stopped.",
         "Kitchen\nthe mug is on the shelf.",
