@@ -55,7 +55,7 @@ def meaning_gradient(window: Window, candidate: Candidate, gold: RelationRecord,
             odds = np.exp(scores - scores.max())
             error = odds / odds.sum()
             error[choices.index(value)] -= 1
-            gradient[at, _COLUMNS[name]] = 0.5 * error
+            gradient[at, _COLUMNS[name]] = error
     return gradient
 
 
@@ -78,7 +78,9 @@ def read_meaning(window: Window, candidate: Candidate, logits: np.ndarray, text:
     if role is Role.MOTION_INDICATOR:
         fields.update(general_type=GeneralType.DIRECTION, rcc8=None, bearing=_heading(window, candidate, fields, text))
     elif not _FACING.search(indicator := said.get(Role.SPATIAL_INDICATOR, "")):
-        fields["bearing"] = parse_bearing(said.get(Role.DIRECTION, indicator))
+        # "At the northern edge of" names a part of the landmark, not a way from it.
+        is_part = fields["rcc8"] in (RCC8.TPP, RCC8.NTPP)
+        fields["bearing"] = parse_bearing(said.get(Role.DIRECTION, "" if is_part else indicator))
 
     if fields["orientation"] in (Orientation.ABOVE, Orientation.BELOW) or fields.get("bearing") is not None:
         fields["frame_of_reference"] = FrameOfReference.ABSOLUTE

@@ -13,6 +13,8 @@ _WORD = re.compile(r"[A-Za-z]+")
 _NAME = re.compile(r"(?<=[a-z,] )(?!North|South|East|West)[A-Z][a-z]{2,}\b")
 _NOUN_PHRASE = re.compile(r"(?:the|an?|my|our|his|her|their|your|some|two|three) [\w' -]+", re.IGNORECASE)
 _NOT_A_THING = re.compile(r"\b(?:north|south|east|west|left|right|no|not)", re.IGNORECASE)
+_SIDE = re.compile(r"\b(?:left|right)\b")
+_MIRRORED: dict[str | None, str] = {"LEFT": "RIGHT", "RIGHT": "LEFT"}
 _PUNCTUATION = re.compile(r" ?([,;:.!?])(?= |\Z)")
 
 
@@ -31,6 +33,7 @@ class Augmenter:
         for change, chance in (
             (self.swap_nouns, 0.3),
             (self.swap_names, 0.3),
+            (self.mirror, 0.5),
             (self.respace, 0.4),
             (self.drop_punctuation, 0.12),
             (self.recase, 0.4),
@@ -60,6 +63,24 @@ class Augmenter:
     def swap_names(self, sentence: Record) -> Record:
         matches = _NAME.finditer(sentence.text) if self.names else ()
         return edited(sentence, [(*match.span(), self.random.choice(self.names)) for match in matches])
+
+    def mirror(self, sentence: Record) -> Record:
+        """Exchange left and right. A pretrained encoder barely tells them apart, and such pairs teach it to."""
+        sided = [rel for rel in sentence.relations if rel.orientation in _MIRRORED]
+        words = {
+            match.span()
+            for relation in sided
+            for span in filter(None, (relation.spatial_indicator, relation.direction, *relation.paths))
+            for match in _SIDE.finditer(sentence.text, *span)
+        }
+        if not sided or len(words) != len({relation.pivot for relation in sided}):
+            return sentence
+        relations = [
+            replace(rel, orientation=_MIRRORED[rel.orientation]) if rel.orientation in _MIRRORED else rel
+            for rel in sentence.relations
+        ]
+        edits = [(*span, _MIRRORED[sentence.text[slice(*span)].upper()].lower()) for span in words]
+        return edited(replace(sentence, relations=relations), edits)
 
     def respace(self, sentence: Record) -> Record:
         space = self.random.choice(["", "", " "])
