@@ -1,6 +1,7 @@
 """The training stream: augmented sentences from several corpora, in fixed shares."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
@@ -44,10 +45,16 @@ def training_mix(
 
 def read_sentences(folder: Path, name: str) -> list[Record]:
     files = sorted(folder.glob(f"{name}.*"))
-    found = [sentence for file in files for record in read_records(file) for sentence in sentences(record)]
+    found = [sentence for file in files for sentence in _sentences(file, file.stat().st_mtime_ns)]
     if not found:
         raise DataError(f"{folder} has no sentences in a file named {name}. Run the workflow's earlier steps first.")
     return found
+
+
+@lru_cache(maxsize=64)
+def _sentences(file: Path, modified: int) -> list[Record]:
+    """Cached, because spaCy builds the reader twice: to initialize, and to train."""
+    return [sentence for record in read_records(file) for sentence in sentences(record)]
 
 
 def _endless(corpus: list[Record], random: Random, augment: bool) -> Iterator[Record]:
