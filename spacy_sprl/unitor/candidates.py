@@ -98,11 +98,12 @@ def _around(pivot: Mention, frame: Frame, shapes: list[Shape]) -> Iterator[Candi
                 yield Candidate(tuple(sorted([pivot, *chosen])), shape.implicit)
 
 
-def select(candidates: list[Candidate], margins: Iterable[float], threshold: float) -> list[int]:
-    """The numbers of the candidates to keep: the best first, and no two readings of one relation."""
+def select(candidates: list[Candidate], margins: Iterable[float], threshold: float, role_bonus: float) -> list[int]:
+    """The numbers of the candidates to keep. Of the readings of one relation, the best with its bonus is kept."""
+    ranks = {at: m + role_bonus * len(candidates[at].mentions) for at, m in enumerate(margins) if m > threshold}
     kept: list[int] = []
-    for margin, number in sorted((-margin, number) for number, margin in enumerate(margins)):
-        if -margin > threshold and not any(_rivals(candidates[number], candidates[other]) for other in kept):
+    for number in sorted(ranks, key=lambda at: -ranks[at]):
+        if not any(_rivals(candidates[number], candidates[other]) for other in kept):
             kept.append(number)
     return sorted(kept)
 

@@ -35,7 +35,8 @@ class _Component(Pipe, Generic[Learner]):
     def set_learner(self, learner: Learner) -> None:
         self._learner, self._dimensions = learner, self.vocab.vectors_length
 
-    def _ready(self) -> Learner:
+    @property
+    def learner(self) -> Learner:
         if self._learner is None:
             raise ValueError(f"'{self.name}' is not trained. Run `spacy project run unitor`, and load what it saves.")
         if self.vocab.vectors_length != self._dimensions:
@@ -69,7 +70,7 @@ class RoleTagger(_Component[Tagger]):
     """Reads tags, lemmas and sentences. Sets `doc.spans["sprl_roles"]`, and the frames for `RelationVerifier`."""
 
     def __call__(self, doc: Doc) -> Doc:
-        tagger = self._ready()
+        tagger = self.learner
         frames = [(sentence, frame) for sentence in read_sentences(doc) for frame in tagger.frames(sentence)]
         found = [(*s.offsets(m), str(m.role), number) for number, (s, frame) in enumerate(frames, 1) for m in frame]
         doc.spans[ROLES_KEY] = [doc.char_span(*span) for span in sorted({span[:3] for span in found})]  # type: ignore[misc]
@@ -93,7 +94,7 @@ class RelationVerifier(_Component[Verifier]):
         return pooled(frames) if self.pool_roles else frames
 
     def __call__(self, doc: Doc) -> Doc:
-        verifier = self._ready()
+        verifier = self.learner
         if _FRAMES_KEY not in doc.spans:
             raise ValueError(f"'{self.name}' needs 'sprl_unitor_roles' to run before it.")
         sentences = read_sentences(doc)

@@ -9,11 +9,10 @@ Trees share most of their subtrees, so a Forest stores each distinct one once, a
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from os import cpu_count
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from numba import config, njit
 from spacy.strings import get_string_id
 
 from .trees import Tree
@@ -50,7 +49,7 @@ class Forest:
         nodes = _pack(trees, dict(self._labels), self._embed)
         norms = _norms(nodes, *self._decay), self._norms
         result = np.empty((len(trees), len(self._norms)), np.float32)
-        threads = (cpu_count() or 1) if all_cores else 1
+        threads = config.NUMBA_NUM_THREADS if all_cores else 1
 
         def fill(first: int) -> None:
             _fill_rows(result, np.arange(first, len(trees), threads), nodes, self._nodes, norms, *self._decay)

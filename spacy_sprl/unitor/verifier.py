@@ -19,12 +19,13 @@ class Verifier:
     embed: Embed
     shapes: list[Shape]
     support: list[Tree]
-    mu: float
-    lam: float
-    threshold: float
     types: list[str]
     coefficients: np.ndarray  # a row per support tree; the verifier's column, then one for each type
     intercepts: np.ndarray
+    mu: float
+    lam: float
+    threshold: float
+    role_bonus: float
 
     @cached_property
     def _forest(self) -> Forest:
@@ -37,7 +38,7 @@ class Verifier:
         similarities = self._forest.similarities([grct(sentence, candidate) for candidate in candidates])
         margins = similarities @ self.coefficients + self.intercepts
         scores = 1 / (1 + np.exp(-margins[:, 0]))
-        kept = select(candidates, margins[:, 0], self.threshold) if verify else range(len(candidates))
+        kept = select(candidates, margins[:, 0], self.threshold, self.role_bonus) if verify else range(len(candidates))
         return [
             candidates[at].record(sentence, self._type(candidates[at], margins[at, 1:]), float(scores[at]))
             for at in kept

@@ -48,7 +48,10 @@ def likeness(one, other):
 def enumerated_gram(trees, mu, lam):
     listed = [[fragment for node in nodes(tree) for fragment in fragments(node, mu, lam)] for tree in trees]
     gram = np.array(
-        [[sum(u * v * likeness(a, b) for (a, u), (b, v) in product(ours, theirs)) for theirs in listed] for ours in listed]
+        [
+            [sum(u * v * likeness(a, b) for (a, u), (b, v) in product(ours, theirs)) for theirs in listed]
+            for ours in listed
+        ]
     )
     return gram / np.sqrt(np.outer(gram.diagonal(), gram.diagonal()))
 

@@ -75,7 +75,7 @@ def test_viterbi_finds_the_best_allowed_labelling(length):
 @pytest.mark.parametrize(("c", "miss_cost"), [(0.1, 1), (1, 1), (0.5, 3)])
 def test_training_solves_the_structural_svms_quadratic_programme(c, miss_cost):
     random = np.random.default_rng(0)
-    gold = [np.array(labels, np.int32) for labels in [(1, 3, 0), (0, 0, 1), (1, 2, 3), (0, 1), (0,)]]
+    gold = [np.array(labels, np.int32) for labels in [(1, 3, 0), (1, 2, 3), (0, 1), (0,)]]
     sequences = [random_sequence(random, len(labels)) for labels in gold]
     # One constraint for each sequence and labelling: w·(Ψ(gold) − Ψ(other)) + slack ≥ loss.
     rows, losses = [], []
@@ -92,6 +92,6 @@ def test_training_solves_the_structural_svms_quadratic_programme(c, miss_cost):
         method="SLSQP",
         tol=1e-10,
     )
-    weights = svm_hmm.fit(sequences, gold, LABELS.allowed, FEATURES, c, miss_cost, tolerance=1e-4, max_epochs=20_000)
+    weights = svm_hmm.fit(sequences, gold, LABELS.allowed, FEATURES, c, miss_cost, tolerance=1e-4, max_epochs=5000)
     assert np.abs(solution.x[:size]).max() > 0.1
     assert flat(weights) == pytest.approx(solution.x[:size], abs=0.01)

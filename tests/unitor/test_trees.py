@@ -65,6 +65,7 @@ def test_a_motion_takes_several_paths():
 
 def test_one_reading_of_a_relation_is_kept_and_each_other_landmark():
     readings = [candidate(MAN, ON, implicit=(Role.LANDMARK,)), candidate(MAN, ON, CHAIR), candidate(MAN, ON, PHONE)]
-    assert select(readings, [0.5, 0.9, 0.1], threshold=0) == [1, 2]
-    assert select(readings, [0.5, 0.9, 0.1], threshold=0.2) == [1]
-    assert select(readings, [1.0, 0.9, 0.1], threshold=0) == [0]
+    assert select(readings, [0.5, 0.9, 0.1], threshold=0, role_bonus=0) == [1, 2]
+    assert select(readings, [0.5, 0.9, 0.1], threshold=0.2, role_bonus=0) == [1]
+    assert select(readings, [1.0, 0.9, 0.1], threshold=0, role_bonus=0) == [0]
+    assert select(readings, [1.0, 0.9, -0.1], threshold=0, role_bonus=0.5) == [1]

@@ -19,12 +19,14 @@ from spacy_sprl.formats import plain, semeval
 from spacy_sprl.unitor import results, training, word_space
 
 CONFIG = Path(__file__).parents[2] / "configs" / "unitor.cfg"
-QUICK = ["--tuning.folds", "3", "--tuning.tagger.c", "[0.3]", "--tuning.tagger.miss_cost", "[1.0]"]
+QUICK = {"tuning.folds": 3, "tuning.tagger.c": [0.3], "tuning.verifier.threshold": [0.0]}
 TEMPLATES = [
     "A {0} is on the {1}.\n- trajector: A {0} | indicator: on | landmark: the {1}",
     "The {0} is behind a {1}.\n- trajector: The {0} | indicator: behind | landmark: a {1} | type: DIRECTION",
     "There is a {0} at the back.\n- trajector: a {0} | indicator: at the back | landmark: ? | type: DIRECTION",
     "The {0} ran to the {1}.\n- trajector: The {0} | motion: ran | path: to the {1}",
+    "The {0} is on a {1}, and a fly is on the lamp.\n- trajector: The {0} | indicator: on #1 | landmark: a {1}\n"
+    "- trajector: a fly | indicator: on #2 | landmark: the lamp",
     "The {0} depends on luck.",
 ]
 TEXT = "A goat is on the roof.\n\nThe pony  ran to the gate. The calf depends on luck. There is a lamb at the back."
@@ -57,12 +59,26 @@ def folder(tmp_path_factory):
 
 
 def train(folder, output, *overrides):
-    return command("train", CONFIG, folder / "train.sprl", output, *QUICK, *overrides)
+    return command(
+        "train",
+        CONFIG,
+        folder / "train.sprl",
+        output,
+        *(f"--{key}={value}" for key, value in QUICK.items()),
+        *overrides,
+    )
 
 
 @pytest.fixture(scope="module")
 def unitor(folder):
     return model.load(str(folder / "iapr"))
+
+
+@pytest.fixture(scope="module")
+def pooling(folder):
+    """As it leaves training, with no Word Space, and with the paper's combination of all roles in a sentence."""
+    overrides = {"paths.word_space": None, "components.sprl_unitor_relations.pool_roles": True}
+    return training.train(spacy.util.load_config(CONFIG, QUICK | overrides), plain.read(folder / "train.sprl"))
 
 
 def described(doc):
@@ -90,22 +106,23 @@ def test_it_finds_relations_between_words_that_it_was_not_trained_on(unitor):
     assert "roof" in spacy_sprl.render(doc).html
 
 
-def test_the_verifier_drops_wrong_combinations_of_roles(folder):
-    def found(verify):
-        config = {"components.sprl_unitor_relations": {"verify": verify, "pool_roles": True}}
-        return described(spacy.load(folder / "iapr", config=config)("A cat is on the wall, and a dog is on the table."))
-
-    assert len(found(verify=False)) == 8
-    assert found(verify=True) == [
-        ("A cat", "on", "the wall", [], "REGION"),
+def test_the_verifier_drops_wrong_combinations_of_roles(pooling):
+    text = "The cat is on a wall, and a dog is on the table."
+    assert described(pooling(text)) == [
+        ("The cat", "on", "a wall", [], "REGION"),
         ("a dog", "on", "the table", [], "REGION"),
     ]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pooling.get_pipe("sprl_unitor_relations"), "verify", False)
+        assert len(pooling(text)._.spatial_relations) == 8
 
 
 @pytest.mark.parametrize("text", ["", " \n ", "!", "on", "a cat on the " * 100], ids=lambda text: repr(text[:9]))
 def test_any_text_fills_both_slots(unitor, text):
     doc = unitor(text)
-    assert all(relation.pivot.text in {span.text for span in doc.spans["sprl_roles"]} for relation in doc._.spatial_relations)
+    assert all(
+        relation.pivot.text in {span.text for span in doc.spans["sprl_roles"]} for relation in doc._.spatial_relations
+    )
     assert list(doc.spans) == ["sprl_roles"]
 
 
@@ -119,12 +136,10 @@ def test_saving_uses_no_pickle_and_changes_no_output(unitor, tmp_path):
         assert doc_to_record(copy(TEXT)) == doc_to_record(unitor(TEXT))
 
 
-def test_without_a_word_space_the_saved_pipeline_gives_what_the_trained_one_did(folder, tmp_path):
-    config = spacy.util.load_config(CONFIG, {"paths.word_space": None, "tuning.folds": 3})
-    trained = training.train(config, plain.read(folder / "train.sprl"))
-    trained.to_disk(tmp_path)
-    assert len(trained(TEXT)._.spatial_relations) == 3
-    assert doc_to_record(spacy.load(tmp_path)(TEXT)) == doc_to_record(trained(TEXT))
+def test_the_saved_pipeline_gives_what_the_trained_one_did(pooling, tmp_path):
+    pooling.to_disk(tmp_path)
+    assert len(pooling(TEXT)._.spatial_relations) == 3
+    assert doc_to_record(spacy.load(tmp_path)(TEXT)) == doc_to_record(pooling(TEXT))
 
 
 def test_evaluate_writes_xml_under_the_gold_names_and_prints_the_tables(folder, tmp_path, capsys):
