@@ -1,0 +1,132 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import spacy
+import srsly
+from spacy.training import Example
+
+from spacy_sprl.conversion import doc_to_record, record_to_doc
+from spacy_sprl.errors import DataError
+from spacy_sprl.models.onnx_runtime import OnnxShim
+from spacy_sprl.pipeline.windows import ENCODINGS
+from spacy_sprl.training import export, run
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory, tiny_configs, tiny_overrides):
+    """The folder of a pipeline that has learned the tiny corpus. Each test reloads it."""
+    output = tmp_path_factory.mktemp("trained")
+    run.train(tiny_configs / "sprl.cfg", output, tiny_overrides, gpu_id=-1, resume=False)
+    return output / "model-last"
+
+
+def relations(nlp, records):
+    docs = nlp.pipe(record.text for record in records)
+    return [{replace(relation, score=1.0) for relation in doc_to_record(doc).relations} for doc in docs]
+
+
+def gold(records):
+    return [set(record.relations) for record in records]
+
+
+def vectors(nlp, text):
+    with nlp.select_pipes(enable=["sprl_sentences", "sprl_encoder"]):
+        doc = nlp(text)
+    return ENCODINGS[doc].windows[0].vectors
+
+
+def test_the_categorizer_alone_learns_the_spans(trained, tiny_records):
+    nlp = spacy.load(trained, disable=["sprl_pivots", "sprl_relations"])
+    for record in tiny_records:
+        assert set(doc_to_record(nlp(record.text)).spans) == set(record.spans)
+
+
+def test_the_pivot_tagger_learns_each_pivots_own_arguments(trained, tiny_records):
+    nlp = spacy.load(trained, config={"components.sprl_relations.verify": False})
+    for record, found in zip(tiny_records, relations(nlp, tiny_records), strict=True):
+        arguments = [
+            {(r.pivot, r.trajector, r.landmark, r.paths, r.implicit) for r in s} for s in (found, record.relations)
+        ]
+        assert arguments[0] == arguments[1]
+
+
+def test_the_relation_builder_learns_tuples_types_and_meanings(trained, tiny_records):
+    assert relations(spacy.load(trained), tiny_records) == gold(tiny_records)
+
+
+def test_the_encoder_learns_too(trained, tiny_encoder):
+    from safetensors.numpy import load_file
+
+    name = "encoder.layer.0.output.dense.weight"
+    learned = spacy.load(trained).get_pipe("sprl_encoder").model.shims[0].weights()[name]
+    assert np.abs(learned - load_file(tiny_encoder / "model.safetensors")[name]).max() > 0.01
+
+
+def test_export_and_its_reverse_keep_what_was_learned(trained, tiny_records, tmp_path):
+    nlp = spacy.load(trained)
+    text = tiny_records[2].text
+    export.exported(nlp, [record.text for record in tiny_records]).to_disk(tmp_path / "int8")
+    small = spacy.load(tmp_path / "int8")
+    assert isinstance(small.get_pipe("sprl_encoder").model.shims[0], OnnxShim)
+    export.trainable(small).to_disk(tmp_path / "float")
+    for copy in (small, spacy.load(tmp_path / "float")):
+        assert relations(copy, tiny_records) == gold(tiny_records)
+        assert np.linalg.norm(vectors(copy, text) - vectors(nlp, text)) < 0.05 * np.linalg.norm(vectors(nlp, text))
+
+
+def test_dequantizing_the_shipped_encoder_undoes_the_damping_of_its_outliers(nlp):
+    text = "We drove north to a hut beside the river."
+    restored = vectors(export.trainable(nlp), text)
+    assert np.linalg.norm(restored - vectors(nlp, text)) < 0.15 * np.linalg.norm(restored)
+
+
+def test_a_batch_with_no_relations_or_no_words_trains(trained, tiny_records):
+    nlp = spacy.load(trained)
+    optimizer = nlp.resume_training()
+    optimizer.learn_rate = 1e-5
+    for texts in (["Prices fell in May."], ["", " \n"]):
+        losses = nlp.update([Example(nlp.make_doc(text), nlp.make_doc(text)) for text in texts], sgd=optimizer)
+        assert np.isfinite(list(losses.values())).all()
+    assert relations(nlp, tiny_records) == gold(tiny_records)
+
+
+def test_an_exported_pipeline_says_how_to_go_on_training(nlp, tiny_records):
+    reference, _ = record_to_doc(tiny_records[0], nlp)
+    with pytest.raises(ValueError, match="finetune"):
+        nlp.update([Example(nlp.make_doc(reference.text), reference)], sgd=False)
+
+
+def test_a_corpus_with_no_relations_is_refused(tiny_configs, tiny_overrides, tmp_path):
+    (tmp_path / "everyday.sprl").write_text("Prices fell in May.\n")
+    overrides = tiny_overrides | {"paths.train": str(tmp_path)}
+    with pytest.raises(DataError, match="no relations"):
+        run.train(tiny_configs / "sprl.cfg", tmp_path / "output", overrides, gpu_id=-1, resume=False)
+
+
+def test_the_same_seed_gives_the_same_weights(tiny_configs, tiny_overrides, tmp_path):
+    weights = []
+    for seed in (1, 1, 2):
+        overrides = tiny_overrides | {"training.max_steps": 12, "system.seed": seed}
+        run.train(tiny_configs / "sprl.cfg", tmp_path, overrides, gpu_id=-1, resume=False)
+        weights.append((tmp_path / "model-last" / "sprl_pivots" / "model").read_bytes())
+    assert weights[0] == weights[1] != weights[2]
+
+
+def test_an_interrupted_run_resumes(tiny_configs, tiny_overrides, tiny_records, tmp_path, monkeypatch, capsys):
+    def interrupt(nlp, step):
+        if step == 200:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(run, "average_weights", interrupt)
+        run.train(tiny_configs / "trf.cfg", tmp_path, tiny_overrides, gpu_id=-1, resume=True)
+    run.train(tiny_configs / "trf.cfg", tmp_path, tiny_overrides, gpu_id=-1, resume=True)
+    assert "Resuming after step 200 of 250" in capsys.readouterr().out
+    assert srsly.read_json(tmp_path / "model-last" / "meta.json")["sprl_steps_done"] == 250
+    assert relations(spacy.load(tmp_path / "model-last"), tiny_records) == gold(tiny_records)
+
+
+def test_two_processes_train_one_pipeline(tiny_configs, tiny_overrides, tiny_records, tmp_path):
+    run.train(tiny_configs / "sprl.cfg", tmp_path, tiny_overrides, gpu_id=-1, resume=False, processes=2)
+    assert relations(spacy.load(tmp_path / "model-last"), tiny_records) == gold(tiny_records)
