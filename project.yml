@@ -12,9 +12,11 @@ vars:
   annotations: "assets/custom"
   base: "en_sprl"
   finetune_steps: 300
-  # For distill: the nltk_data folder.
+  # For trf and distill: the large encoder.
+  encoder: "FacebookAI/roberta-large"
+  # For distill: the nltk_data folder, and how many processes train the student.
   text: "assets/downloads/nltk_data"
-  teacher: "FacebookAI/roberta-large"
+  processes: 1
   # For unitor-word-space: any folder of plain English text.
   word_space_text: "assets/downloads/word-space-text"
 
@@ -24,7 +26,7 @@ workflows:
   train: [fetch, convert, fit, export, evaluate, package]
   finetune: [fetch, convert, convert-own, dequantize, fit-own, export, evaluate, package]
   trf: [fetch, convert, fit-trf, export-trf, evaluate-trf, package-trf]
-  distill: [fetch, convert, gather, fit-teacher, label, fit-student, export, evaluate, package]
+  distill: [fetch, convert, gather, fit-trf, export-trf, label, fit-student, export, evaluate, package]
   unitor: [fetch, unitor-train, unitor-evaluate]
 
 commands:
@@ -86,7 +88,7 @@ commands:
   - name: fit-trf
     help: "Train the accuracy-first pipeline, or resume an interrupted run"
     script:
-      - "python -m spacy_sprl.training train configs/trf.cfg training/trf --resume --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}"
+      - "python -m spacy_sprl.training train configs/trf.cfg training/trf --resume --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --components.sprl_encoder.model.name ${vars.encoder}"
 
   - name: export-trf
     help: "Calibrate the accuracy-first pipeline on dev. It keeps its float weights"
@@ -108,21 +110,15 @@ commands:
     script:
       - "python -m spacy_sprl.training gather '${vars.text}' assets/unlabelled corpus corpus/unlabelled"
 
-  - name: fit-teacher
-    help: "Train the teacher, or resume an interrupted run"
-    script:
-      - "python -m spacy_sprl.training train configs/trf.cfg training/teacher --resume --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --components.sprl_encoder.model.name ${vars.teacher}"
-      - "python -m spacy_sprl.training export training/teacher/model-last corpus/dev training/teacher-export --no-quantize --gpu-id ${vars.gpu_id}"
-
   - name: label
-    help: "Have the teacher label the gathered sentences"
+    help: "Have the accuracy-first pipeline, as teacher, label the gathered sentences"
     script:
-      - "python -m spacy_sprl.training label training/teacher-export corpus/unlabelled corpus/train --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_sprl.training label training/trf-export corpus/unlabelled corpus/train --gpu-id ${vars.gpu_id}"
 
   - name: fit-student
     help: "Train the small pipeline on the teacher's labels and the labelled data, or resume an interrupted run"
     script:
-      - "python -m spacy_sprl.training train configs/student.cfg training/float --resume --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}"
+      - "python -m spacy_sprl.training train configs/student.cfg training/float --resume --processes ${vars.processes} --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}"
 
   - name: unitor-word-space
     help: "Build UNITOR's Word Space from a folder of plain text. docs/unitor.md says how to get the text"

@@ -38,6 +38,8 @@ def train(
 ) -> None:
     config = util.load_config(config_path, overrides=overrides, interpolate=False)
     done = _resume(config, output) if resume else 0
+    # nlp.resume_training() reads this block without filling in its variables.
+    config["training"]["optimizer"] = config.interpolate()["training"]["optimizer"]
     config["training"]["before_update"] = {"@callbacks": "spacy-sprl.before_step.v1", "steps_done": done}
     output.mkdir(parents=True, exist_ok=True)
     work = partial(_run, config.to_str(interpolate=False), output, gpu_id)

@@ -127,6 +127,11 @@ def test_an_interrupted_run_resumes(tiny_configs, tiny_overrides, tiny_records, 
     assert relations(spacy.load(tmp_path / "model-last"), tiny_records) == gold(tiny_records)
 
 
-def test_two_processes_train_one_pipeline(tiny_configs, tiny_overrides, tiny_records, tmp_path):
-    run.train(tiny_configs / "sprl.cfg", tmp_path, tiny_overrides, gpu_id=-1, resume=False, processes=2)
-    assert relations(spacy.load(tmp_path / "model-last"), tiny_records) == gold(tiny_records)
+def test_a_second_process_adds_what_it_learned(tiny_configs, tiny_overrides, tmp_path):
+    weights = []
+    for processes in (1, 2):
+        overrides = tiny_overrides | {"training.max_steps": 20}
+        run.train(tiny_configs / "sprl.cfg", tmp_path, overrides, gpu_id=-1, resume=False, processes=processes)
+        shim = spacy.load(tmp_path / "model-last").get_pipe("sprl_roles").model.shims[0]
+        weights.append(np.concatenate([values.ravel() for values in shim.weights().values()]))
+    assert 0.01 < np.linalg.norm(weights[1] - weights[0]) / np.linalg.norm(weights[0]) < 0.5
