@@ -1,6 +1,7 @@
 """Messages and progress, on standard error."""
 
 import re
+import shutil
 import sys
 from collections.abc import Iterable
 from typing import TypeVar
@@ -27,7 +28,9 @@ def counted(number: int, noun: str) -> str:
 
 def progress(documents: Iterable[_Item], total: int | None = None, *, hidden: bool = False) -> Iterable[_Item]:
     """Counts documents while standard error is a terminal."""
-    return tqdm(documents, total=total, unit=" docs", leave=False, disable=hidden or None)
+    # tqdm would draw nothing on a terminal that reports no size, as in a container.
+    columns, rows = shutil.get_terminal_size()
+    return tqdm(documents, total=total, unit=" docs", ncols=columns, nrows=rows, leave=False, disable=hidden or None)
 
 
 class Faults:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,9 @@ def annotating(rules, *options):
     script = Path(__file__).with_name("rule_pipeline.py")
     command = [sys.executable, script, "annotate", "--lines", "--model", rules[0], *options]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(command, **pipes, bufsize=0, start_new_session=True) as process:
+    # A shell's background job ignores SIGINT, and its children would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, **pipes, bufsize=0, start_new_session=True, preexec_fn=heed) as process:
         try:
             yield process
         finally:
@@ -55,6 +58,15 @@ def test_an_interrupted_run_leaves_the_old_output(rules, tmp_path, number, proce
         os.killpg(process.pid, number)
         assert process.wait(timeout=120) != 0 and b"Traceback" not in process.stderr.read()
     assert old.read_text() == "old" and list(tmp_path.iterdir()) == [old]
+
+
+def test_a_terminal_shows_progress(run, monkeypatch):
+    screen, device = os.openpty()
+    os.set_blocking(screen, False)
+    with open(screen, "rb", 0) as shown, open(device, "w") as terminal, monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", terminal)
+        run("annotate", "-o", "out.csv", stdin=b"Cups on tables")
+        assert b" docs" in shown.read(1000)
 
 
 def test_two_processes_give_what_one_gives(read):
