@@ -107,7 +107,9 @@ def _relation_data(relation: RelationRecord, text: str) -> dict[str, Any]:
 
 
 def _record(data: dict[str, Any], name: str) -> Record:
-    text = _typed(data.get("text"), str, '"text" must be a string')
+    if "text" not in data:
+        raise ValueError(f'there is no key "text". The keys are {json.dumps(list(data))[:200]}.')
+    text = _typed(data["text"], str, '"text" must be a string')
     relations = _typed(data.get("relations"), list, '"relations" must be a list, empty if the text has none')
     record = Record.from_relations(text, (_relation(relation, text) for relation in relations), name)
     if data.get("roles") is not None:

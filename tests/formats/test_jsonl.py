@@ -29,6 +29,11 @@ def test_joined_files_may_each_have_a_byte_order_mark():
     assert jsonl.loads(("\ufeff" + jsonl.dumps(read())) * 2) == [read()] * 2
 
 
+def test_a_missing_text_lists_the_keys():
+    with pytest.raises(DataError, match=r'a:1: there is no key "text". The keys are \["Text", "relations"\]'):
+        jsonl.loads('{"Text": "Go home", "relations": []}', "a")
+
+
 def test_indented_json_is_one_fault():
     with pytest.raises(DataError, match=r"\Aa:1: this JSON is spread over lines.*\Z"):
         jsonl.loads(json.dumps([{"text": "Go home", "relations": []}], indent=2), "a")
