@@ -94,13 +94,13 @@ def annotate(
     first = next(records, None)
     if first is None and fault.count:
         sys.exit(1)  # before the output is touched
-    if first is None:
-        say("warning: the input holds no text.")
     records = chain([first] if first else [], records)
     batch_size = batch_size or (1 if files == [STDIN] and n_process == 1 else 64)
     same_fields = formats == {"text"} or (len(files) == 1 and formats <= {"csv", "tsv", "sprl"})
     with closing(predict(nlp, records, n_process, batch_size, min_score)) as documents:
         write(progress(documents, hidden=destination.is_terminal(output)), format_, output, files, same_fields)
+    if not reader.found_text:
+        say("warning: the input holds no text.")
     if fault.count:
         say(f"{counted(fault.count, 'bad record')} left out. The others are written.")
         sys.exit(1)

@@ -54,6 +54,7 @@ class Reader:
     text_field: str | None
     encoding: str | None
     fault: Faults
+    found_text: bool = False
 
     def format_of(self, path: Path) -> str:
         return self.input_format or _FORMATS.get(path.suffix.lower(), "text")
@@ -68,6 +69,7 @@ class Reader:
                     for record in self._records(stream, path, name):  # type: ignore[arg-type]
                         if name_files:
                             record.meta = {"file": name, **jsonl.beside(record.meta, ["file"])}
+                        self.found_text |= bool(record.text.strip())
                         yield record
             except DataError as error:
                 self.fault(str(error))

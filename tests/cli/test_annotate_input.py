@@ -189,6 +189,8 @@ def test_a_text_field_is_not_ignored_on_plain_text(run):
 def test_an_input_with_no_text_is_noted(read):
     result = read("a.csv", "id,text\n")
     assert (result.status, result.out, result.err) == (0, "", "warning: the input holds no text.\n")
+    assert read("a.csv", "id,text\n1,\n2, \n").err == result.err
+    assert read("a.csv", "id,text\n1,Hi\n2,\n").err == ""
 
 
 def test_a_wrong_model_is_named(run, tmp_path):
