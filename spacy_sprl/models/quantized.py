@@ -67,8 +67,10 @@ class Graph:
         if peaks is not None and peaks.max() > _OUTLIER * np.median(peaks):
             # One huge channel would leave the others few of the 256 levels, so its size moves into the weights.
             damping = np.maximum(peaks / np.median(peaks), 1) ** -0.7
-            self._stored.update({f"{layer}.weight{_DAMPING}": damping for layer in layers})
-            x = self.op("Mul", x, f"{layers[0]}.weight{_DAMPING}")
+            copies = {f"{layer}.weight{_DAMPING}": damping for layer in layers}
+            self._stored.update(copies)
+            # Each layer keeps a copy for dequantizing, and the runtime warns of any that no node uses.
+            x = self.op("Mul", x, self.op("Max", *copies))
         parts = [(*self.int8(f"{layer}.weight"), self.exact(f"{layer}.bias")) for layer in layers]
         matrix, scale, bias = (self.op("Concat", *names, axis=0) for names in zip(*parts, strict=True))
         return self.op("DynamicQuantizeMatMul", x, self.op("Transpose", matrix), scale, "", bias)

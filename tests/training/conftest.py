@@ -43,7 +43,7 @@ def tiny_configs(tmp_path_factory, tiny_encoder):
             config["components"]["sprl_encoder"]["model"].update(name=str(tiny_encoder), rate_factor=0.5)
             for reader in ("sprl_pivots", "sprl_relations"):
                 config["components"][reader]["model"].update(width=64, hidden_width=32, depth=1)
-            config["training"]["optimizer"]["learn_rate"].update(initial_rate=0.006, warmup_steps=10)
+        config["training"]["optimizer"]["learn_rate"].update(initial_rate=0.006, warmup_steps=10)
         config["corpora"]["train"]["augment"] = False
         config["training"].update(max_steps=250, eval_frequency=50)
         config["training"]["batcher"].update(size=120, buffer=16)

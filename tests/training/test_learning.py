@@ -81,6 +81,11 @@ def test_dequantizing_the_shipped_encoder_undoes_the_damping_of_its_outliers(nlp
     assert np.linalg.norm(restored - vectors(nlp, text)) < 0.15 * np.linalg.norm(restored)
 
 
+def test_the_runtime_loads_the_shipped_graphs_without_a_warning(capfd):
+    spacy.load("en_sprl")
+    assert capfd.readouterr().err == ""
+
+
 def test_a_batch_with_no_relations_or_no_words_trains(trained, tiny_records):
     nlp = spacy.load(trained)
     optimizer = nlp.resume_training()

@@ -17,7 +17,8 @@ from spacy_sprl.training import distill
 from spacy_sprl.training.editing import joined
 
 ROOT = Path(__file__).parents[2]
-OWN = "The tin is beside the key.\n- trajector: The tin | indicator: beside | landmark: the key | rcc8: DC\n"
+# A convention of the user's own, which the base pipeline cannot have guessed: nouns without their articles.
+OWN = "The tin is beside the key.\n- trajector: tin | indicator: beside | landmark: key | rcc8: DC\n"
 
 
 def project_run(project, *arguments):
@@ -102,8 +103,8 @@ def test_finetune_learns_the_new_and_keeps_the_old(project, tmp_path):
         doc = spacy.load(pipeline)(OWN.splitlines()[0])
         return [(str(r.trajector), str(r.pivot), str(r.landmark)) for r in doc._.spatial_relations]
 
-    project_run(project, "finetune", "--vars.base", "base", "--vars.finetune_steps", "200")
-    assert found(project / "base") != found(project / "training" / "export") == [("The tin", "beside", "the key")]
+    project_run(project, "finetune", "--vars.base", "base", "--vars.finetune_steps", "150")
+    assert found(project / "base") != found(project / "training" / "export") == [("tin", "beside", "key")]
     assert srsly.read_json(project / "metrics" / "dev.json")["everyday"]["official"]["E"]["f"] > 0.9
 
 
