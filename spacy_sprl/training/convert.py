@@ -54,5 +54,6 @@ def write_docs(records: list[Record], path: Path) -> None:
     report.write_text("".join(f"{message}\n" for message in dropped), encoding="utf-8")
     print(
         f"{path}: {len(records)} texts, {sum(len(record.relations) for record in records)} relations, "
-        f"candidate recall {suggested[True] / max(1, suggested.total()):.1%}, {len(dropped)} dropped (see {report.name})"
+        f"candidate recall {suggested[True] / max(1, suggested.total()):.1%}, "
+        f"{len(dropped)} dropped (see {report.name})"
     )
