@@ -32,6 +32,12 @@ if not sys.argv or Path(sys.argv[0]).stem not in ("-m", "spacy-sprl"):
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("server", "spark"):
+        return import_module(f".{name}", __name__)
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f".{_MODULES.get(name, 'schema')}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
