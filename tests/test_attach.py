@@ -53,6 +53,15 @@ def test_components_that_merge_tokens_run_first(nlp):
     assert [span.text for span in doc.spans["sprl_roles"]] == ["The red mug", "on", "the shelf"]
 
 
+def test_running_again_mends_the_span_group_after_a_merge(nlp):
+    doc = nlp(MUG)
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[1:3])
+    saved = Doc(nlp.vocab).from_bytes(nlp(doc).to_bytes())
+    assert triples(saved) == [("The red mug", "on", "the shelf")]
+    assert [span.text for span in saved.spans["sprl_roles"]] == ["The red mug", "on", "the shelf"]
+
+
 def test_a_doc_built_from_words(nlp):
     doc = nlp(Doc(nlp.vocab, words=["The", "red", "mug", "is", "on", "the", "shelf", "."]))
     assert triples(doc) == [("The red mug", "on", "the shelf")]

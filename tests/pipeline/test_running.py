@@ -108,6 +108,13 @@ def test_an_absent_stage_is_named(nlp, name):
             list(nlp.pipe([MUG if name == "sprl_sentences" else finished]))
 
 
+def test_role_spans_alone(nlp):
+    with nlp.select_pipes(disable=["sprl_pivots", "sprl_relations"]):
+        doc = nlp(MUG)
+    assert output(doc) == ([], [(0, 3, "TRAJECTOR"), (4, 5, "SPATIAL_INDICATOR"), (5, 7, "LANDMARK")])
+    assert len(DocBin(docs=[doc], store_user_data=True).to_bytes()) < 5000
+
+
 def test_analyze_pipes_finds_no_problem(nlp):
     analysis = nlp.analyze_pipes()
     assert not any(analysis["problems"].values())
