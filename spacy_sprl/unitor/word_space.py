@@ -1,6 +1,7 @@
 """The Word Space: PMI with left and right neighbours, reduced by SVD. It is kept as the vectors of a Vocab."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
@@ -77,7 +78,8 @@ def _lines(file: Path) -> Iterator[list[str]]:
         for line in lines:
             if "\0" in line:
                 raise DataError(f"{file}: this is not UTF-8 text. Unpack it, save it as UTF-8 or remove it.")
-            yield _TOKEN.findall(line.lower())
+            # \w matches no combining accent, so a decomposed one would split its word.
+            yield _TOKEN.findall(unicodedata.normalize("NFC", line).lower())
 
 
 def _batches(files: list[Path], index: dict[str, int]) -> Iterator[np.ndarray]:

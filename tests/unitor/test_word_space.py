@@ -33,6 +33,11 @@ def test_words_of_different_files_are_no_neighbours(tmp_path):
     assert word_space.count_neighbours(write(tmp_path, one="a", two="b"), ["a", "b"]).nnz == 0
 
 
+def test_a_decomposed_accent_stays_in_its_word(tmp_path):
+    files = write(tmp_path, one="nai\u0308ve cafe\u0301")
+    assert word_space.count_neighbours(files, ["na\xefve", "caf\xe9"]).nnz == 2
+
+
 def test_streaming_in_batches_changes_no_count(tmp_path, monkeypatch):
     files = write(tmp_path, one="a b c\nc a\nb b a c\n" * 5, two="c a b\n" * 4)
     whole = word_space.count_neighbours(files, list("abc")).toarray()
