@@ -49,7 +49,7 @@ class Forest:
         nodes = _pack(trees, dict(self._labels), self._embed)
         norms = _norms(nodes, *self._decay), self._norms
         result = np.empty((len(trees), len(self._norms)), np.float32)
-        threads = config.NUMBA_NUM_THREADS if all_cores else 1
+        threads = config.NUMBA_NUM_THREADS if all_cores else 1  # type: ignore[attr-defined]
 
         def fill(first: int) -> None:
             _fill_rows(result, np.arange(first, len(trees), threads), nodes, self._nodes, norms, *self._decay)
@@ -168,7 +168,7 @@ def _add_deltas(
             other = members[firsts[place] + rank]
             first, width = their_bounds[other], their_bounds[other + 1] - their_bounds[other]
             if not len(children) and not width:
-                delta = mu * lam * _sigma(ours, ours.lexemes[node], theirs, theirs.lexemes[other])
+                delta = mu * lam * float(_sigma(ours, ours.lexemes[node], theirs, theirs.lexemes[other]))
             else:
                 # chains[j] sums the subsequence pairs that end by their child j and the current one of ours,
                 # decayed by the children skipped since.

@@ -134,7 +134,7 @@ def _squared_norm(change: np.ndarray, features: np.ndarray, vectors: np.ndarray)
                 words += np.float32(features[one, column] == features[other, column] and features[one, column] >= 0)
             for dimension in range(vectors.shape[1]):
                 words += vectors[one, dimension] * vectors[other, dimension]
-            total += labels * words * (1 if one == other else 2)
+            total += float(labels * words) * (1 if one == other else 2)
     return total
 
 

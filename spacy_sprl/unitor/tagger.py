@@ -39,7 +39,7 @@ class Phase:
 
     def to_data(self) -> dict[str, Any]:
         assert self.weights is not None
-        used = self.weights.features.any(axis=1)
+        used = np.asarray(self.weights.features.any(axis=1))
         return {
             "roles": list(map(str, self.labels.roles)),
             "vector_weight": self.vector_weight,

@@ -28,7 +28,7 @@ def grct(sentence: Sentence, candidate: Candidate) -> Tree:
     """
     words = sentence.words
     marks: dict[int, str] = defaultdict(str)
-    covered = set()
+    covered: set[int] = set()
     for role, start, end in candidate.mentions:
         covered.update(range(start, end))
         for at in range(start, end):

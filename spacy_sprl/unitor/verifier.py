@@ -56,4 +56,5 @@ class Verifier:
     @classmethod
     def from_data(cls, data: dict[str, Any], embed: Embed) -> "Verifier":
         shapes = [Shape(*(tuple(map(Role, roles)) for roles in shape)) for shape in data["shapes"]]
-        return cls(embed, **data | {"shapes": shapes, "support": list(map(Tree.from_data, data["support"]))})
+        restored: dict[str, Any] = {"shapes": shapes, "support": list(map(Tree.from_data, data["support"]))}
+        return cls(embed, **data | restored)
