@@ -47,7 +47,7 @@ class WindowShim(PyTorchShim):
             self._model.train(is_train)
         with torch.set_grad_enabled(is_train):
             output = self.run(lengths, *tensors)
-        extents = [(row, *self.extent(window)) for row, window in enumerate(windows)]
+        extents: list[Any] = [(row, *self.extent(window)) for row, window in enumerate(windows)]
         padded = output.detach().cpu().numpy()
 
         def backprop(gradients: list[np.ndarray]) -> list[np.ndarray]:

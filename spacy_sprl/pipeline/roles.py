@@ -64,6 +64,7 @@ class RoleCategorizer(Head, SpanCategorizer):  # type: ignore[misc]
     stage = "sprl_roles"
     follows = "sprl_encoder"
     sizes = {"outputs": len(ROLES)}
+    model: Network  # type: ignore[assignment]
     suggester: WindowSuggester
 
     def __init__(self, vocab: Vocab, model: Network, suggester: WindowSuggester, name: str, threshold: float) -> None:

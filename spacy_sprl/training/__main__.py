@@ -9,8 +9,14 @@ import typer
 from spacy.cli._util import parse_config_overrides
 
 from ..errors import DataError
+from ..extras import MissingExtra, needs_extra
 from ..formats.folder import read_records
-from . import calibrate, convert, distill, evaluate, export, package, run
+
+try:
+    with needs_extra("train"):
+        from . import calibrate, convert, distill, evaluate, export, package, run
+except MissingExtra as error:
+    sys.exit(str(error))
 
 _SAMPLE_TEXTS = 20
 

@@ -53,7 +53,7 @@ def _shims(nlp: Language) -> dict[str, Any]:
 
 def _rebuilt(nlp: Language, models: dict[str, dict[str, Any]]) -> Language:
     """The same pipeline with new, empty networks in `models`, and without the training data's strings."""
-    config = nlp.config.copy()
+    config = nlp.config.interpolate()  # nlp.update() reads the optimizer's block without filling in its variables
     for name, model in models.items():
         config["components"][name]["model"] = model
     copy = load_model_from_config(config, auto_fill=True)

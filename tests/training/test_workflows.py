@@ -69,27 +69,16 @@ def test_train_learns_and_writes_only_to_the_ignored_folders(project):
     assert written == {"corpus", "training", "metrics", "packages", "project.lock"}
 
 
-def test_both_wheels_load_side_by_side_in_a_clean_environment(project, tmp_path):
-    source = tmp_path / "source"
-    for package in ("spacy_sprl", "en_sprl"):
-        shutil.copytree(ROOT / package, source / package)
-    for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, source)
-    subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", tmp_path, source], check=True)
-    shutil.rmtree(source)
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "clean"], check=True)
-    python = tmp_path / "clean" / ("Scripts" if os.name == "nt" else "bin") / "python"
-    wheels = [*tmp_path.glob("*.whl"), *project.glob("packages/*/dist/*.whl")]
-    subprocess.run(
-        [sys.executable, "-m", "pip", "--python", python, "install", "-q", "--no-compile", *wheels], check=True
-    )
+def test_both_wheels_load_side_by_side_in_a_clean_environment(project, clean_python, tmp_path):
+    (wheel,) = project.glob("packages/*/dist/*.whl")
+    subprocess.run([sys.executable, "-m", "pip", "--python", clean_python, "install", "-q", wheel], check=True)
     program = """
 import importlib.util, spacy
 assert importlib.util.find_spec("torch") is None
 for name in ("en_sprl", "en_sprl_custom"):
     print([relation.landmark.text for relation in spacy.load(name)("The inn is near the bridge.")._.spatial_relations])
 """
-    output = subprocess.check_output([python, "-I", "-c", program], cwd=tmp_path, text=True)
+    output = subprocess.check_output([clean_python, "-I", "-c", program], cwd=tmp_path, text=True)
     assert output.splitlines() == ["['the bridge']"] * 2
 
 
@@ -103,7 +92,7 @@ def test_finetune_learns_the_new_and_keeps_the_old(project, tmp_path):
         doc = spacy.load(pipeline)(OWN.splitlines()[0])
         return [(str(r.trajector), str(r.pivot), str(r.landmark)) for r in doc._.spatial_relations]
 
-    project_run(project, "finetune", "--vars.base", "base", "--vars.finetune_steps", "150")
+    project_run(project, "finetune", "--vars.base", "base", "--vars.finetune_steps", "100")
     assert found(project / "base") != found(project / "training" / "export") == [("tin", "beside", "key")]
     assert srsly.read_json(project / "metrics" / "dev.json")["everyday"]["official"]["E"]["f"] > 0.9
 
@@ -119,3 +108,9 @@ def test_gathering_keeps_held_out_text_out_and_the_teacher_labels_the_rest(
     distill.label(spacy.load(project / "training" / "export"), tmp_path / "texts", tmp_path)
     (record,) = distill.read_records(tmp_path / "prose.jsonl")
     assert [relation.distance for relation in record.relations] == [(11, 15)]
+
+
+def test_without_the_train_extra_a_workflow_gives_the_install_command(clean_python, tmp_path):
+    command = [clean_python, "-I", "-m", "spacy_sprl.training", "convert"]
+    (message,) = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr.splitlines()
+    assert message.endswith('pip install ".[train]"')
