@@ -11,7 +11,7 @@ vars:
   # For finetune: the folder of your annotation files, and the pipeline to start from.
   annotations: "assets/custom"
   base: "en_sprl"
-  finetune_steps: 300
+  finetune_steps: 200
   # For trf and distill: the large encoder.
   encoder: "FacebookAI/roberta-large"
   # For distill: the nltk_data folder, and how many processes train the student.

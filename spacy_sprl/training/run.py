@@ -37,17 +37,25 @@ def train(
     config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: int, resume: bool, processes: int = 1
 ) -> None:
     config = util.load_config(config_path, overrides=overrides, interpolate=False)
-    done = _resume(config, output) if resume else 0
+    # Several workflows train into one folder, and a run may only take up its own checkpoint.
+    started, settings = output / "unfinished.cfg", config.to_str(interpolate=False)
+    is_same_run = started.is_file() and started.read_text(encoding="utf-8") == settings
+    done = _resume(config, output) if resume and is_same_run else 0
     # nlp.resume_training() reads this block without filling in its variables.
     config["training"]["optimizer"] = config.interpolate()["training"]["optimizer"]
     config["training"]["before_update"] = {"@callbacks": "spacy-sprl.before_step.v1", "steps_done": done}
     output.mkdir(parents=True, exist_ok=True)
+    if not done:
+        for stale in ("checkpoint", "model-last"):
+            shutil.rmtree(output / stale, ignore_errors=True)
+    started.write_text(settings, encoding="utf-8")
     work = partial(_run, config.to_str(interpolate=False), output, gpu_id)
     if processes > 1:
         in_processes(work, processes)
     else:
         work(0)
     shutil.rmtree(output / "checkpoint", ignore_errors=True)
+    started.unlink()
 
 
 def _run(settings: str, output: Path, gpu_id: int, rank: int) -> None:

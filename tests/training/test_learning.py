@@ -132,6 +132,13 @@ def test_an_interrupted_run_resumes(tiny_configs, tiny_overrides, tiny_records, 
     assert relations(spacy.load(tmp_path / "model-last"), tiny_records) == gold(tiny_records)
 
 
+def test_a_run_does_not_resume_from_another_runs_weights(tiny_configs, tiny_overrides, tmp_path, capsys):
+    for config, steps in (("sprl.cfg", 4), ("trf.cfg", 8)):
+        overrides = tiny_overrides | {"training.max_steps": steps, "training.eval_frequency": 4}
+        run.train(tiny_configs / config, tmp_path, overrides, gpu_id=-1, resume=True)
+    assert "Resuming" not in capsys.readouterr().out
+
+
 def test_a_second_process_adds_what_it_learned(tiny_configs, tiny_overrides, tmp_path):
     weights = []
     for processes in (1, 2):
