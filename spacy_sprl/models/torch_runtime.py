@@ -171,6 +171,7 @@ class EncoderShim(WindowShim, HFShim):
         self._model = loaded.transformer.float().to(get_torch_default_device())
         self._model.get_input_embeddings().requires_grad_(self.cfg["train_embeddings"])
         self._adam = None
+        self._model.config.name_or_path = ""  # after loading it is a temporary folder, which exports would record
         self.cfg.update(
             kind="encoder",
             width=self._model.config.hidden_size,
