@@ -64,7 +64,7 @@ class Graph:
     def linear(self, x: str, *layers: str) -> str:
         """One or more linear layers on the same input, with their outputs side by side."""
         peaks = self._input_peaks.get(layers[0])
-        if peaks is not None and peaks.max() > _OUTLIER * np.median(peaks):
+        if peaks is not None and peaks.max() > _OUTLIER * np.median(peaks) > 0:
             # One huge channel would leave the others few of the 256 levels, so its size moves into the weights.
             damping = np.maximum(peaks / np.median(peaks), 1) ** -0.7
             copies = {f"{layer}.weight{_DAMPING}": damping for layer in layers}

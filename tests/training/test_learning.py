@@ -81,6 +81,7 @@ def test_dequantizing_the_shipped_encoder_undoes_the_damping_of_its_outliers(nlp
     assert np.linalg.norm(restored - vectors(nlp, text)) < 0.15 * np.linalg.norm(restored)
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_an_export_is_the_same_every_time(trained, tiny_records):
     first, second = (export.exported(spacy.load(trained), [tiny_records[0].text]).to_bytes() for _ in range(2))
     assert first == second
