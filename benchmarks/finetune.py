@@ -12,11 +12,10 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import spacy
+from typography import f1
 
 from spacy_sprl.formats import plain
 from spacy_sprl.formats.folder import read_records
-from spacy_sprl.scoring import score_records
-from spacy_sprl.training.evaluate import predicted_pairs
 
 EVERYDAY = Path("assets/everyday/test")
 LEARNED = 50
@@ -45,7 +44,7 @@ def main() -> None:
     pipelines = spacy.load("en_sprl"), spacy.load("training/export")
     print("\n| F1 | Before | After |\n|---|---|---|")
     for name, (gold, protocol, measure) in measures.items():
-        before, after = (score_records(predicted_pairs(nlp, gold))[protocol][measure]["f"] for nlp in pipelines)
+        before, after = (f1(nlp, gold, protocol, measure) for nlp in pipelines)
         print(f"| {name} | {before:.3f} | {after:.3f} |")
 
 
