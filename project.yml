@@ -12,11 +12,17 @@ vars:
   annotations: "assets/custom"
   base: "en_sprl"
   finetune_steps: 200
-  # For trf and distill: the large encoder.
+  # For trf: the large encoder.
   encoder: "FacebookAI/roberta-large"
-  # For distill: the nltk_data folder, and how many processes train the student.
+  # For distill: the nltk_data folder, and the share of the encoder's weights to keep.
   text: "assets/downloads/nltk_data"
-  processes: 1
+  keep: 0.35
+  lessons: 80000
+  prune_steps: 5500
+  # For distill: who labels how many sentences of each source, and how many processes train the student on them.
+  teacher: "training/whole-export"
+  labelled: 12000
+  processes: 2
   # For unitor-word-space: any folder of plain English text.
   word_space_text: "assets/downloads/word-space-text"
 
@@ -26,7 +32,7 @@ workflows:
   train: [fetch, convert, fit, export, evaluate, package]
   finetune: [fetch, convert, convert-own, dequantize, fit-own, export, evaluate, package]
   trf: [fetch, convert, fit-trf, export-trf, evaluate-trf, package-trf]
-  distill: [fetch, convert, gather, fit-trf, export-trf, label, fit-student, export, evaluate, package]
+  distill: [fetch, convert, gather, fit-whole, export-whole, record, prune, label, fit-student, export, evaluate, package]
   unitor: [fetch, unitor-train, unitor-evaluate]
 
 commands:
@@ -110,13 +116,33 @@ commands:
     script:
       - "python -m spacy_sprl.training gather '${vars.text}' assets/unlabelled corpus corpus/unlabelled"
 
-  - name: label
-    help: "Have the accuracy-first pipeline, as teacher, label the gathered sentences"
+  - name: fit-whole
+    help: "Train the small pipeline as fit does, to be pruned, or resume an interrupted run"
     script:
-      - "python -m spacy_sprl.training label training/trf-export corpus/unlabelled corpus/train --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_sprl.training train configs/sprl.cfg training/whole --resume --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --training.max_steps ${vars.steps}"
+
+  - name: export-whole
+    help: "Export the unpruned pipeline, which is the default teacher"
+    script:
+      - "python -m spacy_sprl.training export training/whole/model-last corpus/dev training/whole-export"
+
+  - name: record
+    help: "Save the vectors that the unpruned encoder gives to labelled and gathered sentences"
+    script:
+      - "python -m spacy_sprl.training record training/whole/model-last corpus/train corpus/unlabelled training/lessons ${vars.lessons} --gpu-id ${vars.gpu_id}"
+
+  - name: prune
+    help: "Cut the encoder down by stages, while it learns to give the recorded vectors"
+    script:
+      - "python -m spacy_sprl.training prune training/whole/model-last corpus/train training/lessons training/pruned ${vars.keep} ${vars.prune_steps} --seed ${vars.seed} --gpu-id ${vars.gpu_id}"
+
+  - name: label
+    help: "Have the teacher label the gathered sentences"
+    script:
+      - "python -m spacy_sprl.training label '${vars.teacher}' corpus/unlabelled corpus/train ${vars.labelled} --gpu-id ${vars.gpu_id}"
 
   - name: fit-student
-    help: "Train the small pipeline on the teacher's labels and the labelled data, or resume an interrupted run"
+    help: "Train the pruned pipeline on the teacher's labels and the labelled data, or resume an interrupted run"
     script:
       - "python -m spacy_sprl.training train configs/student.cfg training/float --resume --processes ${vars.processes} --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}"
 

@@ -24,6 +24,7 @@ def _encoder(g: Graph, cfg: dict[str, Any]) -> str:
     if config["model_type"] not in ("bert", "roberta") or config["hidden_act"] != "gelu":
         raise DataError(f"Only BERT and RoBERTa encoders with GELU can be exported, not {config['model_type']}.")
     epsilon = config["layer_norm_eps"]
+    head_width = config["hidden_size"] // config["num_attention_heads"]
     pieces, pooling = g.input(np.int64, 1), g.input(np.float32, 2)
     first_position = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
     places = g.add(
@@ -36,7 +37,8 @@ def _encoder(g: Graph, cfg: dict[str, Any]) -> str:
         layer = f"encoder.layer.{number}"
         projected = g.linear(x, *(f"{layer}.attention.self.{part}" for part in ("query", "key", "value")))
         parts = g.op("Split", projected, axis=2, outputs=3)
-        attended = g.op("MultiHeadAttention", *parts, num_heads=config["num_attention_heads"])
+        heads = g.outputs_of(f"{layer}.attention.self.query") // head_width  # pruning leaves each layer its own number
+        attended = g.op("MultiHeadAttention", *parts, num_heads=heads)
         attended = g.linear(attended, f"{layer}.attention.output.dense")
         x = g.add_and_norm(attended, x, f"{layer}.attention.output.LayerNorm", epsilon)
         hidden = g.op("Gelu", g.linear(x, f"{layer}.intermediate.dense"))

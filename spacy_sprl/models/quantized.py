@@ -44,6 +44,9 @@ class Graph:
         self._stored[name] = np.asarray(value, np.float32 if isinstance(value, float) else None)
         return name
 
+    def outputs_of(self, layer: str) -> int:
+        return len(self._weights[f"{layer}.bias"])
+
     def exact(self, name: str) -> str:
         self._stored[name] = self._weights[name]
         return name

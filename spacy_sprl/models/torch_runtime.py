@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import safetensors.numpy
 import safetensors.torch
 import srsly
 import torch
@@ -40,7 +41,7 @@ class WindowShim(PyTorchShim):
         if self._model is None:
             raise ValueError("This network has no weights. Initialize the pipeline, or load a trained one.")
         device = self.device
-        tensors = [torch.from_numpy(_pad(arrays)).to(device) for arrays in zip(*windows, strict=True)]
+        tensors = [torch.from_numpy(pad(arrays)).to(device) for arrays in zip(*windows, strict=True)]
         lengths = torch.tensor([len(window[0]) for window in windows], device=device)
         vectors = tensors[0].requires_grad_(is_train and tensors[0].is_floating_point())
         if self._model.training != is_train:
@@ -162,6 +163,9 @@ class EncoderShim(WindowShim, HFShim):
         transformer = AutoModel.from_config(AutoConfig.for_model(**cfg["transformer"]))
         # Export leaves out the pooler, which nothing here uses.
         state = {name: values for name, values in transformer.state_dict().items() if name.startswith("pooler.")}
+        for name, layer in transformer.encoder.named_modules(prefix="encoder"):
+            if isinstance(layer, torch.nn.Linear):  # a pruned encoder's are smaller than its config says
+                set_weights(layer, *(torch.as_tensor(weights[f"{name}.{part}"]) for part in ("weight", "bias")))
         transformer.load_state_dict(state | {name: torch.as_tensor(values) for name, values in weights.items()})
         tokenizer = PreTrainedTokenizerFast(tokenizer_object=Tokenizer.from_str(cfg["tokenizer"]))
         self._adopt(HFObjects(tokenizer, transformer, None))
@@ -179,7 +183,17 @@ class EncoderShim(WindowShim, HFShim):
             tokenizer=loaded.tokenizer.backend_tokenizer.to_str(),
         )
 
+    def to_bytes(self) -> bytes:
+        # spacy-transformers builds a model from its config alone, which cannot describe a pruned one.
+        if self._model is None:
+            return HFShim.to_bytes(self)
+        return srsly.msgpack_dumps({"cfg": self.cfg, "weights": safetensors.numpy.save(self.weights())})
+
     def from_bytes(self, data: bytes) -> "EncoderShim":
+        message = srsly.msgpack_loads(data)
+        if "weights" in message:
+            self.restore(message["cfg"], safetensors.numpy.load(message["weights"]))
+            return self
         HFShim.from_bytes(self, data)
         if self._hfmodel.transformer is not None:
             self._adopt(self._hfmodel)
@@ -197,12 +211,18 @@ class EncoderShim(WindowShim, HFShim):
         return (slice(len(inputs[1])),)
 
 
+def set_weights(layer: torch.nn.Linear, weight: torch.Tensor, bias: torch.Tensor) -> None:
+    """Replace a layer's weights with others of any size."""
+    layer.weight, layer.bias = (torch.nn.Parameter(values.float().contiguous()) for values in (weight, bias))
+    layer.out_features, layer.in_features = weight.shape
+
+
 def _cpu_has_bfloat16() -> bool:
     """Where it is native it halves the time of a step; where it is emulated it is slower than float32."""
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _pad(arrays: Sequence[np.ndarray]) -> np.ndarray:
+def pad(arrays: Sequence[np.ndarray]) -> np.ndarray:
     padded = np.zeros((len(arrays), *np.max([array.shape for array in arrays], axis=0)), arrays[0].dtype)
     for row, array in zip(padded, arrays, strict=True):
         row[tuple(map(slice, array.shape))] = array

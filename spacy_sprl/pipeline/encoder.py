@@ -77,6 +77,10 @@ class Encoder(Stage):
             self._backpropagate()
             self.model.finish_update(sgd)
 
+    def inputs(self, doc: Doc) -> list[Inputs]:
+        """What the network reads for each of the Doc's windows."""
+        return [self._pieces().encoder_inputs(words) for _, words in self._cut(doc, whole_if_unsplit=True)]
+
     def _backpropagate(self) -> None:
         if self._pending:
             windows, backprop = self._pending

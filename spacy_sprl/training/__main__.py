@@ -14,7 +14,7 @@ from ..formats.folder import read_records
 
 try:
     with needs_extra("train"):
-        from . import calibrate, convert, distill, evaluate, export, package, run
+        from . import calibrate, convert, distill, evaluate, export, lessons, package, prune, run
 except MissingExtra as error:
     sys.exit(str(error))
 
@@ -62,8 +62,22 @@ def dequantize(model: str, output: Path) -> None:
 
 
 @app.command()
-def label(teacher: str, texts: Path, output: Path, gpu_id: int = -1) -> None:
-    distill.label(_load(teacher, gpu_id), texts, output)
+def record(model: str, corpus: Path, texts: Path, output: Path, sentences: int, gpu_id: int = -1) -> None:
+    """Save the vectors that MODEL's encoder gives to labelled and unlabelled sentences."""
+    lessons.record(_load(model, gpu_id), corpus, texts, output, sentences)
+
+
+@app.command("prune")
+def prune_pipeline(
+    model: str, corpus: Path, recorded: Path, output: Path, keep: float, steps: int, seed: int = 0, gpu_id: int = -1
+) -> None:
+    """Cut MODEL's encoder to the share KEEP of its weights, and train it on what `record` saved."""
+    prune.prune(_load(model, gpu_id), corpus, recorded, output, keep, steps, seed)
+
+
+@app.command()
+def label(teacher: str, texts: Path, output: Path, sentences: int, gpu_id: int = -1) -> None:
+    distill.label(_load(teacher, gpu_id), texts, output, sentences)
 
 
 def _load(model: str, gpu_id: int) -> spacy.Language:

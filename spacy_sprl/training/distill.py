@@ -33,7 +33,7 @@ def gather(nltk_data: Path, written: Path, corpus: Path, output: Path) -> None:
         for split in ("dev", "test")
         for record in read_records(corpus / split)
         for sentence in sentences(record)
-        for run in _runs(sentence.text)
+        for run in word_runs(sentence.text)
     }
     sources: dict[str, Iterable[str]] = {
         "prose": nltk_sentences(nltk_data),
@@ -47,13 +47,13 @@ def gather(nltk_data: Path, written: Path, corpus: Path, output: Path) -> None:
     output.mkdir(parents=True, exist_ok=True)
     for name, texts in sources.items():
         distinct = dict.fromkeys(" ".join(text.split()) for text in texts)
-        kept = [text for text in distinct if len(text.split()) in _WORDS and held_out.isdisjoint(_runs(text))]
+        kept = [text for text in distinct if len(text.split()) in _WORDS and held_out.isdisjoint(word_runs(text))]
         random.shuffle(kept)
         (output / f"{name}.txt").write_text("".join(f"{text}\n" for text in kept), encoding="utf-8")
         print(f"{output / name}.txt: {len(kept)} sentences")
 
 
-def _runs(text: str) -> list[tuple[str, ...]]:
+def word_runs(text: str) -> list[tuple[str, ...]]:
     """Each run of words that is long enough to identify the text, or all its words if it is short."""
     words = tuple(re.findall(r"\w+", text.lower()))
     return [words[start : start + _SHARED_RUN] for start in range(max(1, len(words) - _SHARED_RUN + 1))]
@@ -79,11 +79,11 @@ def recombined(corpus: list[Record], count: int, random: Random) -> Iterator[str
         yield cut(*use)[0] + cut(*random.choice(others))[1]
 
 
-def label(teacher: Language, texts: Path, output: Path) -> None:
-    """Label each .txt file in `texts`, into a .jsonl file of the same name in `output`."""
+def label(teacher: Language, texts: Path, output: Path, count: int) -> None:
+    """Label the first `count` lines of each .txt file in `texts`, into a .jsonl file of the same name in `output`."""
     random = Random(0)
     for file in sorted(texts.glob("*.txt")):
-        lines = file.read_text(encoding="utf-8").splitlines()
+        lines = file.read_text(encoding="utf-8").splitlines()[:count]
         records = map(doc_to_record, tqdm(teacher.pipe(lines), file.name, len(lines), mininterval=5))
         kept = (jsonl.dumps(record) for record in records if record.relations or random.random() < _EMPTY_SHARE)
         with (output / file.name).with_suffix(jsonl.SUFFIX).open("w", encoding="utf-8") as labelled:

@@ -31,16 +31,20 @@ def training_mix(
             corpora.update({name: read_sentences(Path(folder), name) for name, share in shares.items() if share})
             if not any(relation.pivot for corpus in corpora.values() for s in corpus for relation in s.relations):
                 raise DataError(f"{folder}: the training data has no relations, so there is nothing to learn.")
-        random = Random(seed)
-        streams = [_endless(corpus, random, augment) for corpus in corpora.values()]
-        weights = [shares[name] for name in corpora]
-        while True:
-            sentence = next(random.choices(streams, weights)[0])
+        for sentence in mixed(corpora, shares, seed, augment):
             reference = nlp.make_doc(sentence.text)
             keep_gold(reference, sentence)
             yield Example(nlp.make_doc(sentence.text), reference)
 
     return read
+
+
+def mixed(corpora: dict[str, list[Record]], shares: dict[str, float], seed: int, augment: bool) -> Iterator[Record]:
+    random = Random(seed)
+    streams = [_endless(corpus, random, augment) for corpus in corpora.values()]
+    weights = [shares[name] for name in corpora]
+    while True:
+        yield next(random.choices(streams, weights)[0])
 
 
 def read_sentences(folder: Path, name: str) -> list[Record]:

@@ -39,7 +39,7 @@ def tiny_configs(tmp_path_factory, tiny_encoder):
     folder = tmp_path_factory.mktemp("configs")
     for name in ("sprl", "trf", "student", "finetune"):
         config = load_config(ROOT / "configs" / f"{name}.cfg")
-        if name != "finetune":
+        if name in ("sprl", "trf"):
             config["components"]["sprl_encoder"]["model"].update(name=str(tiny_encoder), rate_factor=0.5)
             for reader in ("sprl_pivots", "sprl_relations"):
                 config["components"][reader]["model"].update(width=64, hidden_width=32, depth=1)

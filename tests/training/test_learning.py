@@ -8,9 +8,10 @@ from spacy.training import Example
 
 from spacy_sprl.conversion import doc_to_record, record_to_doc
 from spacy_sprl.errors import DataError
+from spacy_sprl.formats import plain
 from spacy_sprl.models.onnx_runtime import OnnxShim
 from spacy_sprl.pipeline.windows import ENCODINGS
-from spacy_sprl.training import export, run
+from spacy_sprl.training import export, lessons, prune, run, surgery
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +74,28 @@ def test_export_and_its_reverse_keep_what_was_learned(trained, tiny_records, tmp
     for copy in (small, spacy.load(tmp_path / "float")):
         assert relations(copy, tiny_records) == gold(tiny_records)
         assert np.linalg.norm(vectors(copy, text) - vectors(nlp, text)) < 0.05 * np.linalg.norm(vectors(nlp, text))
+
+
+def test_a_pruned_encoder_relearns_its_vectors_and_survives_export(trained, tiny_records, tmp_path, monkeypatch):
+    for name in lessons.LABELLED:
+        (tmp_path / f"{name}.sprl").write_text(plain.dumps(tiny_records))
+    for name in ("prose", "written", "recombined"):
+        (tmp_path / f"{name}.txt").write_text("".join(f"{record.text}\n" for record in tiny_records))
+    monkeypatch.setattr(prune, "_SENSITIVITY_SENTENCES", 40)
+    monkeypatch.setattr(prune, "_PROBED_LESSONS", 3)
+    whole, text = spacy.load(trained), tiny_records[2].text
+    lessons.record(whole, tmp_path, tmp_path, tmp_path / "lessons", 200)
+    errors = []
+    for steps in (0, 100):
+        prune.prune(spacy.load(trained), tmp_path, tmp_path / "lessons", tmp_path / "pruned", 0.5, steps, seed=0)
+        pruned = spacy.load(tmp_path / "pruned")
+        errors.append(np.linalg.norm(vectors(pruned, text) - vectors(whole, text)))
+    assert errors[1] < errors[0]
+    small = export.exported(pruned, [record.text for record in tiny_records])
+    restored = export.trainable(small)
+    sizes = [surgery.size(nlp.get_pipe("sprl_encoder").model.shims[0]._model) for nlp in (whole, restored)]
+    assert 0.25 < sizes[1] / sizes[0] <= 0.5
+    assert relations(small, tiny_records) == relations(restored, tiny_records) == gold(tiny_records)
 
 
 def test_dequantizing_the_shipped_encoder_undoes_the_damping_of_its_outliers(nlp):

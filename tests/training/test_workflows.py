@@ -105,7 +105,7 @@ def test_gathering_keeps_held_out_text_out_and_the_teacher_labels_the_rest(
     monkeypatch.setattr(distill, "_RECOMBINED", {"everyday": 20})
     distill.gather(tmp_path, tmp_path, project / "corpus", tmp_path / "texts")
     assert (tmp_path / "texts" / "prose.txt").read_text() == f"{new}\n"
-    distill.label(spacy.load(project / "training" / "export"), tmp_path / "texts", tmp_path)
+    distill.label(spacy.load(project / "training" / "export"), tmp_path / "texts", tmp_path, 100)
     (record,) = distill.read_records(tmp_path / "prose.jsonl")
     assert [relation.distance for relation in record.relations] == [(11, 15)]
 
