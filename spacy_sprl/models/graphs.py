@@ -9,8 +9,8 @@ from .architectures import MAX_POSITION
 from .quantized import Graph
 
 
-def build_graph(cfg: dict[str, Any], weights: dict[str, np.ndarray], input_peaks: dict[str, np.ndarray]) -> bytes:
-    graph = Graph(weights, input_peaks)
+def build_graph(cfg: dict[str, Any], weights: dict[str, np.ndarray], was_int8: bool) -> bytes:
+    graph = Graph(weights, cfg["input_peaks"], was_int8)
     build = {"encoder": _encoder, "spans": _span_scorer, "reader": _marked_reader}[cfg["kind"]]
     return graph.to_bytes(build(graph, cfg))
 

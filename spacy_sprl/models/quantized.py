@@ -18,9 +18,10 @@ _CONTRIBUTED = {"DynamicQuantizeMatMul", "DynamicQuantizeLSTM", "MultiHeadAttent
 class Graph:
     """Values are passed by name. Rearranging a weight is a node too, which the runtime folds on loading."""
 
-    def __init__(self, weights: dict[str, np.ndarray], input_peaks: dict[str, np.ndarray]) -> None:
+    def __init__(self, weights: dict[str, np.ndarray], input_peaks: dict[str, np.ndarray], was_int8: bool) -> None:
         self._weights = weights
         self._input_peaks = input_peaks
+        self._random = np.random.default_rng(0) if was_int8 else None
         self._stored: dict[str, np.ndarray] = {}
         self._nodes: list[onnx.NodeProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
@@ -55,7 +56,11 @@ class Graph:
         """A matrix as int8, and the scale of each of its rows."""
         matrix = self._weights[name] / self._stored.get(name + _DAMPING, 1)
         scale = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / limit
-        self._stored[name] = np.rint(matrix / scale[:, None]).astype(np.int8)
+        levels = matrix / scale[:, None]
+        if self._random:
+            # Fine-tuning moves a weight a fraction of a level. Rounding to the nearest would put every one back.
+            levels += self._random.uniform(-0.5, 0.5, levels.shape)
+        self._stored[name] = np.rint(levels).clip(-limit, limit).astype(np.int8)
         self._stored[name + _SCALE] = scale.astype(np.float32)
         return name, name + _SCALE
 

@@ -123,7 +123,7 @@ class HeadShim(WindowShim):
 
     def build(self, **sizes: int) -> None:
         self.cfg.update(sizes)
-        settings = dict(self.cfg)
+        settings = {key: value for key, value in self.cfg.items() if key != "input_peaks"}
         module = {"spans": SpanScorer, "reader": MarkedReader}[settings.pop("kind")]
         self._model = module(**settings).to(get_torch_default_device())
         self._adam = None
@@ -160,6 +160,7 @@ class EncoderShim(WindowShim, HFShim):
         self._adopt(huggingface_from_pretrained(self.cfg["name"], {"use_fast": True}, config))
 
     def restore(self, cfg: dict[str, Any], weights: dict[str, Any]) -> None:
+        self.cfg = cfg | self.cfg
         transformer = AutoModel.from_config(AutoConfig.for_model(**cfg["transformer"]))
         # Export leaves out the pooler, which nothing here uses.
         state = {name: values for name, values in transformer.state_dict().items() if name.startswith("pooler.")}

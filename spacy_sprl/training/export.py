@@ -28,7 +28,9 @@ def exported(nlp: Language, texts: list[str]) -> Language:
         list(nlp.pipe(texts))
     for name, shim in shims.items():
         target = _shims(copy)[name]
-        target.cfg, target.graph = shim.cfg, build_graph(shim.cfg, shim.weights(), peaks[name])
+        # A dequantized network keeps its old peaks, and so its old levels: new ones would add rounding noise.
+        target.cfg = {"input_peaks": peaks[name]} | shim.cfg
+        target.graph = build_graph(target.cfg, shim.weights(), was_int8="input_peaks" in shim.cfg)
     return copy
 
 

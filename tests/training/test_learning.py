@@ -98,6 +98,21 @@ def test_a_pruned_encoder_relearns_its_vectors_and_survives_export(trained, tiny
     assert relations(small, tiny_records) == relations(restored, tiny_records) == gold(tiny_records)
 
 
+def test_export_keeps_a_change_far_smaller_than_an_int8_level(trained, tiny_records, tmp_path):
+    def weights(nlp):
+        encoder = nlp.get_pipe("sprl_encoder").model.shims[0]._model
+        return encoder.encoder.layer[0].intermediate.dense.weight.data.numpy()
+
+    texts = [record.text for record in tiny_records]
+    export.trainable(export.exported(spacy.load(trained), texts)).to_disk(tmp_path)
+    tuned = spacy.load(tmp_path)
+    before = weights(tuned).copy()
+    change = np.random.default_rng(1).choice([-1, 1], before.shape) * np.abs(before).max(1, keepdims=True) / 63 / 8
+    weights(tuned)[:] += change
+    kept = weights(export.trainable(export.exported(tuned, texts[:1]))) - before
+    assert (kept * change).sum() / (change * change).sum() == pytest.approx(1, abs=0.15)
+
+
 def test_dequantizing_the_shipped_encoder_undoes_the_damping_of_its_outliers(nlp):
     text = "We drove north to a hut beside the river."
     restored = vectors(export.trainable(nlp), text)
