@@ -1,6 +1,6 @@
 """Several training processes that read different data and average their weights every few steps.
 
-One process leaves a GPU mostly idle, because Python prepares each batch and decodes each stage's output.
+One process leaves a GPU or other cores idle while Python prepares each batch and decodes each stage's output.
 """
 
 from collections.abc import Callable
