@@ -27,7 +27,7 @@ MEASURES = {
     "confluence": (("official", "C"), ("official", "D")),
     "everyday": (("official", "C"), ("overlap", "relations")),
 }
-THRESHOLDS = (0.4, 0.7, 0.9)
+THRESHOLDS = (0.5, 0.7, 0.9)
 
 
 def spans(name: str, pairs: Pairs) -> dict[str, float]:

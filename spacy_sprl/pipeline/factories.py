@@ -79,7 +79,7 @@ def make_pivots(nlp: Language, name: str, model: Model) -> PivotTagger:
     assigns=["doc._.spatial_relations", "doc.spans"],
     default_config={
         "model": _READER,
-        "threshold": 0.4,
+        "threshold": 0.5,
         "lone_span_threshold": 0.6,
         "verify": True,
         "scorer": {"@scorers": "spacy-sprl.scorer.v1"},
