@@ -34,6 +34,7 @@ _COLUMNS = dict(zip(_CHOICES, map(slice, _EDGES, _EDGES[1:]), strict=False))
 MEANING_OUTPUTS: int = _EDGES[-1]
 
 _FACING = re.compile(r"\b(?:fac|look|point|orient)", re.IGNORECASE)
+_HEADING_CUE = re.compile(r"\b(?:bearing|heading|course|azimuth)(?:\s+of)?\s+$", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:the|due|far|north|south|east|west)|\b[nsew]{1,3}\b|north|south|east|west|\W", re.IGNORECASE)
 
 
@@ -80,7 +81,8 @@ def read_meaning(window: Window, candidate: Candidate, logits: np.ndarray, text:
     elif not _FACING.search(indicator := said.get(Role.SPATIAL_INDICATOR, "")):
         # "At the northern edge of" names a part of the landmark, not a way from it.
         is_part = fields["rcc8"] in (RCC8.TPP, RCC8.NTPP)
-        fields["bearing"] = parse_bearing(said.get(Role.DIRECTION, "" if is_part else indicator))
+        directions = [_direction(window, words, text) for words in candidate.filling(Role.DIRECTION)]
+        fields["bearing"] = parse_bearing(directions[0] if directions else "" if is_part else indicator)
 
     if fields["orientation"] in (Orientation.ABOVE, Orientation.BELOW) or fields.get("bearing") is not None:
         fields["frame_of_reference"] = FrameOfReference.ABSOLUTE
@@ -100,11 +102,17 @@ def _places(paths: list[Words], logits: np.ndarray) -> dict[str, list[Words]]:
     return places
 
 
+def _direction(window: Window, words: Words, text: str) -> str:
+    """A direction's words, with the "bearing of" before them, without which "140 degrees" could be any angle."""
+    start, end = window.offsets(words)
+    cue = _HEADING_CUE.search(text, window.starts[max(0, words[0] - 2)], start)
+    return text[cue.start() if cue else start : end]
+
+
 def _heading(window: Window, candidate: Candidate, fields: dict[str, Any], text: str) -> float | None:
     for words in candidate.filling(Role.DIRECTION):
-        start, end = window.offsets(words)
-        if (bearing := parse_bearing(text[start:end])) is not None:
-            lead_in = text[window.starts[max(0, words[0] - 2)] : end]
+        if (bearing := parse_bearing(_direction(window, words, text))) is not None:
+            lead_in = text[slice(*window.offsets((max(0, words[0] - 2), words[1])))]
             comes_from = re.search(r"\bfrom\s+(?:the\s+)?(?:north|south|east|west|[nsew]{1,3}\b)", lead_in.lower())
             return (bearing + 180) % 360 if comes_from else bearing
     for name, turn in (("goal", 0), ("source", 180)):
