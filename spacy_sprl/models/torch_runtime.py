@@ -164,9 +164,11 @@ class EncoderShim(WindowShim, HFShim):
         transformer = AutoModel.from_config(AutoConfig.for_model(**cfg["transformer"]))
         # Export leaves out the pooler, which nothing here uses.
         state = {name: values for name, values in transformer.state_dict().items() if name.startswith("pooler.")}
-        for name, layer in transformer.encoder.named_modules(prefix="encoder"):
-            if isinstance(layer, torch.nn.Linear):  # a pruned encoder's are smaller than its config says
-                set_weights(layer, *(torch.as_tensor(weights[f"{name}.{part}"]) for part in ("weight", "bias")))
+        for name, layer in transformer.named_modules():
+            stored = weights.get(f"{name}.weight")
+            # A pruned encoder's layers are smaller than its config says.
+            if isinstance(layer, torch.nn.Linear) and stored is not None and stored.shape != layer.weight.shape:
+                set_weights(layer, torch.as_tensor(stored), torch.as_tensor(weights[f"{name}.bias"]))
         transformer.load_state_dict(state | {name: torch.as_tensor(values) for name, values in weights.items()})
         tokenizer = PreTrainedTokenizerFast(tokenizer_object=Tokenizer.from_str(cfg["tokenizer"]))
         self._adopt(HFObjects(tokenizer, transformer, None))

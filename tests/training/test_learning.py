@@ -113,6 +113,22 @@ def test_export_keeps_a_change_far_smaller_than_an_int8_level(trained, tiny_reco
     assert (kept * change).sum() / (change * change).sum() == pytest.approx(1, abs=0.15)
 
 
+def test_an_encoder_with_other_layer_names_than_bert_reloads(tiny_encoder, tmp_path):
+    from transformers import AutoTokenizer, DistilBertConfig, DistilBertModel
+
+    tokenizer = AutoTokenizer.from_pretrained(tiny_encoder)
+    tokenizer.save_pretrained(tmp_path / "encoder")
+    sizes = {"vocab_size": len(tokenizer), "dim": 16, "hidden_dim": 32, "n_layers": 1, "n_heads": 2}
+    DistilBertModel(DistilBertConfig(**sizes)).save_pretrained(tmp_path / "encoder")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sprl_sentences")
+    nlp.add_pipe("sprl_encoder", config={"model": {"name": str(tmp_path / "encoder")}})
+    nlp.initialize()
+    nlp.to_disk(tmp_path / "saved")
+    text = "The inn is near the bridge."
+    assert np.array_equal(vectors(spacy.load(tmp_path / "saved"), text), vectors(nlp, text))
+
+
 def test_dequantizing_the_shipped_encoder_undoes_the_damping_of_its_outliers(nlp):
     text = "We drove north to a hut beside the river."
     restored = vectors(export.trainable(nlp), text)
