@@ -45,8 +45,9 @@ _COMPASS = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _DEGREES = r" ?(?:°|deg(?:rees?)?\b)"
+HEADING_WORD = r"\b(?:bearing|heading|course|azimuth)"
 _HEADING = re.compile(
-    rf"\b(?:bearing|heading|course|azimuth)(?: of)? (\d{{1,3}}(?:\.\d+)?)(?:{_DEGREES}|$)"
+    rf"{HEADING_WORD}(?: of)? (\d{{1,3}}(?:\.\d+)?)(?:{_DEGREES}|$)"
     rf"|(?<![\d.,])(0\d\d(?:\.\d+)?){_DEGREES}"
     rf"|(?<![\d.,])(\d{{1,3}}(?:\.\d+)?){_DEGREES} ?(?:true|magnetic)\b",
     re.IGNORECASE,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..quantities import parse_bearing, parse_meters
+from ..quantities import HEADING_WORD, parse_bearing, parse_meters
 from ..records import RelationRecord
 from ..schema import (
     PLACE_FIELDS,
@@ -34,7 +34,7 @@ _COLUMNS = dict(zip(_CHOICES, map(slice, _EDGES, _EDGES[1:]), strict=False))
 MEANING_OUTPUTS: int = _EDGES[-1]
 
 _FACING = re.compile(r"\b(?:fac|look|point|orient)", re.IGNORECASE)
-_HEADING_CUE = re.compile(r"\b(?:bearing|heading|course|azimuth)(?:\s+of)?\s+$", re.IGNORECASE)
+_HEADING_CUE = re.compile(rf"{HEADING_WORD}(?:\s+of)?\s+$", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:the|due|far|north|south|east|west)|\b[nsew]{1,3}\b|north|south|east|west|\W", re.IGNORECASE)
 
 
@@ -79,10 +79,12 @@ def read_meaning(window: Window, candidate: Candidate, logits: np.ndarray, text:
     if role is Role.MOTION_INDICATOR:
         fields.update(general_type=GeneralType.DIRECTION, rcc8=None, bearing=_heading(window, candidate, fields, text))
     elif not _FACING.search(indicator := said.get(Role.SPATIAL_INDICATOR, "")):
-        # "At the northern edge of" names a part of the landmark, not a way from it.
-        is_part = fields["rcc8"] in (RCC8.TPP, RCC8.NTPP)
-        directions = [_direction(window, words, text) for words in candidate.filling(Role.DIRECTION)]
-        fields["bearing"] = parse_bearing(directions[0] if directions else "" if is_part else indicator)
+        if directions := candidate.filling(Role.DIRECTION):
+            fields["bearing"] = parse_bearing(_direction(window, directions[0], text))
+        else:
+            # "At the northern edge of" names a part of the landmark, not a way from it.
+            is_part = fields["rcc8"] in (RCC8.TPP, RCC8.NTPP)
+            fields["bearing"] = None if is_part else parse_bearing(indicator)
 
     if fields["orientation"] in (Orientation.ABOVE, Orientation.BELOW) or fields.get("bearing") is not None:
         fields["frame_of_reference"] = FrameOfReference.ABSOLUTE

@@ -100,6 +100,7 @@ def prune(nlp: Language, corpus: Path, lessons: Path, output: Path, keep: float,
     starts = [int(steps * _CUTTING_SHARE * cut / _CUTS) for cut in range(_CUTS)]
     for cut, (start, end) in enumerate(zip(starts, [*starts[1:], steps], strict=True), 1):
         surgery.shrink(transformer, whole * (keep + (1 - keep) * (1 - cut / _CUTS) ** 2), probe)
+        kept = surgery.size(transformer) / whole
         weights = imitation.encoder.trained()
         optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
         for step in range(start, end):
@@ -110,7 +111,7 @@ def prune(nlp: Language, corpus: Path, lessons: Path, output: Path, keep: float,
             optimizer.step()
             optimizer.zero_grad()
             mean_loss += (loss.item() - mean_loss) / min(100, step + 1)
-            progress.set_postfix(kept=surgery.size(transformer) / whole, loss=mean_loss, refresh=False)
+            progress.set_postfix(kept=kept, loss=mean_loss, refresh=False)
             progress.update()
             if progress.n % _STEPS_PER_CHECKPOINT == 0:
                 nlp.to_disk(output)
