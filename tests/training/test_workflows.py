@@ -48,9 +48,8 @@ def project(tmp_path_factory, tiny_configs, tiny_records):
     project = tmp_path_factory.mktemp("workflows") / "project"
     shutil.copytree(tiny_configs, project / "configs")
     shutil.copy(ROOT / "project.yml", project)
-    files = {
-        f"project/assets/everyday/{split}/tiny.sprl": plain.dumps(tiny_records) for split in ("train", "dev", "test")
-    }
+    splits = ("train", "dev", "test", "new-domains")
+    files = {f"project/assets/everyday/{split}/tiny.sprl": plain.dumps(tiny_records) for split in splits}
     public = dict(public_files(tiny_records))
     files |= {f"public/{name}": content for name, content in public.items()}
     sums = (f"{sha256(content.encode()).hexdigest()}  {name}\n" for name, content in public.items())
