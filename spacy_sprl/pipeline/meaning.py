@@ -19,7 +19,7 @@ from ..schema import (
 )
 from .candidates import Candidate
 from .stage import sigmoid
-from .windows import Window, Words
+from .windows import Window, Words, overlap
 
 # The network's outputs: one column per place field on each word, then one per choice, read at the pivot.
 _CHOICES: dict[str, tuple[Any, ...]] = {
@@ -35,6 +35,9 @@ MEANING_OUTPUTS: int = _EDGES[-1]
 
 _FACING = re.compile(r"\b(?:fac|look|point|orient)", re.IGNORECASE)
 _HEADING_CUE = re.compile(rf"{HEADING_WORD}(?:\s+of)?\s+$", re.IGNORECASE)
+_CARDINAL = "(?:north|south|east|west)"
+_COMPASS_POINT = re.compile(rf"\b{_CARDINAL}(?:[\s\u2010-\u2013-]*{_CARDINAL})+\w*", re.IGNORECASE)
+_AXIS = re.compile(rf"\b{_CARDINAL}[\s-]+to[\s-]+{_CARDINAL}\b", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:the|due|far|north|south|east|west)|\b[nsew]{1,3}\b|north|south|east|west|\W", re.IGNORECASE)
 
 
@@ -80,7 +83,7 @@ def read_meaning(window: Window, candidate: Candidate, logits: np.ndarray, text:
         fields.update(general_type=GeneralType.DIRECTION, rcc8=None, bearing=_heading(window, candidate, fields, text))
     elif not _FACING.search(indicator := said.get(Role.SPATIAL_INDICATOR, "")):
         if directions := candidate.filling(Role.DIRECTION):
-            fields["bearing"] = parse_bearing(_direction(window, directions[0], text))
+            fields["bearing"] = parse_bearing(_direction(window, directions[0], text, _AXIS, _COMPASS_POINT))
         else:
             # "At the northern edge of" names a part of the landmark, not a way from it.
             is_part = fields["rcc8"] in (RCC8.TPP, RCC8.NTPP)
@@ -104,16 +107,23 @@ def _places(paths: list[Words], logits: np.ndarray) -> dict[str, list[Words]]:
     return places
 
 
-def _direction(window: Window, words: Words, text: str) -> str:
-    """A direction's words, with the "bearing of" before them, without which "140 degrees" could be any angle."""
+def _direction(window: Window, words: Words, text: str, *wholes: re.Pattern[str]) -> str:
+    """A direction's words, with those around them that change its bearing.
+
+    "South" may be half of "south west" or of "north to south", and "140 degrees" is any angle without "bearing of".
+    """
     start, end = window.offsets(words)
+    for whole in wholes:
+        for match in whole.finditer(text, window.starts[0], window.ends[-1]):
+            if overlap(match.span(), (start, end)):
+                start, end = min(start, match.start()), max(end, match.end())
     cue = _HEADING_CUE.search(text, window.starts[max(0, words[0] - 2)], start)
     return text[cue.start() if cue else start : end]
 
 
 def _heading(window: Window, candidate: Candidate, fields: dict[str, Any], text: str) -> float | None:
     for words in candidate.filling(Role.DIRECTION):
-        if (bearing := parse_bearing(_direction(window, words, text))) is not None:
+        if (bearing := parse_bearing(_direction(window, words, text, _COMPASS_POINT))) is not None:
             lead_in = text[slice(*window.offsets((max(0, words[0] - 2), words[1])))]
             comes_from = re.search(r"\bfrom\s+(?:the\s+)?(?:north|south|east|west|[nsew]{1,3}\b)", lead_in.lower())
             return (bearing + 180) % 360 if comes_from else bearing
