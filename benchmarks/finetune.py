@@ -12,12 +12,18 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import spacy
+from spacy.language import Language
+from stages import relations
 from typography import f1
 
 from spacy_sprl.formats import plain
 from spacy_sprl.formats.folder import read_records
+from spacy_sprl.schema import MEANING_FIELDS
+from spacy_sprl.scoring import score_records
+from spacy_sprl.training.evaluate import predicted_pairs
 
 EVERYDAY = Path("assets/everyday/test")
+NEW_DOMAINS = Path("assets/everyday/new-domains")
 LEARNED = 50
 
 
@@ -34,18 +40,30 @@ def main() -> None:
         subprocess.run(workflow, check=True)
     print(f"\nThe workflow took {(perf_counter() - start) / 60:.1f} minutes.")
 
+    more = plain.read(NEW_DOMAINS / domain.name)
     others = [record for file in sorted(EVERYDAY.glob("*.sprl")) if file != domain for record in plain.read(file)]
-    measures = {
-        f"The other {len(records) - LEARNED} sentences of the domain": (records[LEARNED:], "overlap", "relations"),
-        "The other everyday domains": (others, "overlap", "relations"),
-        "IAPR B": (read_records(Path("corpus/test/iapr.spacy")), "official", "B"),
-        "Confluence D": (read_records(Path("corpus/test/confluence.spacy")), "official", "D"),
-    }
-    pipelines = spacy.load("en_sprl"), spacy.load("training/export")
-    print("\n| F1 | Before | After |\n|---|---|---|")
-    for name, (gold, protocol, measure) in measures.items():
-        before, after = (f1(nlp, gold, protocol, measure) for nlp in pipelines)
-        print(f"| {name} | {before:.3f} | {after:.3f} |")
+    iapr, confluence = (read_records(Path(f"corpus/test/{name}.spacy")) for name in ("iapr", "confluence"))
+
+    def figures(nlp: Language) -> dict[str, float]:
+        rest = predicted_pairs(nlp, records[LEARNED:] + more)
+        parts = {"": rest, ", in test": rest[: -len(more)], ", in new-domains": rest[-len(more) :]}
+        everyday = score_records(predicted_pairs(nlp, others))
+        found = {
+            **{
+                f"The other {len(pairs)} of the domain{where}": relations("everyday", pairs)
+                for where, pairs in parts.items()
+            },
+            "IAPR B": f1(nlp, iapr, "official", "B"),
+            "Confluence D": f1(nlp, confluence, "official", "D"),
+            **{f"Other domains, {name}": score for name, score in everyday["overlap"].items()},
+            **{f"Other domains, {name}": everyday["meaning"][name] for name in MEANING_FIELDS},
+        }
+        return {name: score["f"] if isinstance(score, dict) else score for name, score in found.items()}
+
+    before, after = (figures(spacy.load(name)) for name in ("en_sprl", "training/export"))
+    print("\n| Measure | Before | After |\n|---|---|---|")
+    for name in before:
+        print(f"| {name} | {before[name]:.3f} | {after[name]:.3f} |")
 
 
 if __name__ == "__main__":

@@ -14,14 +14,14 @@ from ..formats.folder import read_records
 
 try:
     with needs_extra("train"):
-        from . import calibrate, convert, distill, evaluate, export, lessons, package, prune, run
+        from . import blend, calibrate, convert, distill, evaluate, export, lessons, package, prune, run
 except MissingExtra as error:
     sys.exit(str(error))
 
 _SAMPLE_TEXTS = 20
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (convert.convert, convert.convert_own, distill.gather, package.package, package.ship):
+for command in (blend.blend, convert.convert, convert.convert_own, distill.gather, package.package, package.ship):
     app.command()(command)
 
 
