@@ -83,13 +83,17 @@ def test_a_pruned_encoder_relearns_its_vectors_and_survives_export(trained, tiny
         (tmp_path / f"{name}.txt").write_text("".join(f"{record.text}\n" for record in tiny_records))
     monkeypatch.setattr(prune, "_SENSITIVITY_SENTENCES", 40)
     monkeypatch.setattr(prune, "_PROBED_LESSONS", 3)
-    whole, text = spacy.load(trained), tiny_records[2].text
+    whole = spacy.load(trained)
     lessons.record(whole, tmp_path, tmp_path, tmp_path / "lessons", 200)
+    # Plain distance is no measure: training gives it up in the directions that the heads ignore.
+    imitation = prune.Imitation(spacy.load(trained), tmp_path)
     errors = []
     for steps in (0, 100):
         prune.prune(spacy.load(trained), tmp_path, tmp_path / "lessons", tmp_path / "pruned", 0.5, steps, seed=0)
         pruned = spacy.load(tmp_path / "pruned")
-        errors.append(np.linalg.norm(vectors(pruned, text) - vectors(whole, text)))
+        imitation.encoder = pruned.get_pipe("sprl_encoder").model.shims[0]
+        imitation.encoder._model.eval()
+        errors.append(sum(imitation.loss(lesson).item() for lesson in lessons.read_lessons(tmp_path / "lessons")))
     assert errors[1] < errors[0]
     small = export.exported(pruned, [record.text for record in tiny_records])
     restored = export.trainable(small)
