@@ -15,7 +15,6 @@ from time import perf_counter
 
 import spacy
 from spacy.language import Language
-from stages import relations
 from typography import f1
 
 from spacy_sprl.formats import plain
@@ -60,6 +59,11 @@ def other_figures(nlp: Language, domain: str) -> dict[str, float]:
     return {name: score["f"] if isinstance(score, dict) else score for name, score in found.items()}
 
 
+def print_row(name: str, before: float, changes: list[float]) -> None:
+    each = ", ".join(f"{change:+.3f}" for change in changes)
+    print(f"| {name} | {before:.3f} | {mean(changes):+.3f} | {each} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("domain", choices=["archaeology", "stage"])
@@ -67,21 +71,20 @@ def main() -> None:
     records = shuffled(EVERYDAY / f"{domain}.sprl") + shuffled(NEW_DOMAINS / f"{domain}.sprl")
     base = spacy.load("en_sprl")
 
-    def figures(nlp: Language, rest: list[Record]) -> dict[str, float]:
-        own = relations("everyday", predicted_pairs(nlp, rest))["f"]
-        return {f"The other {len(rest)} of the domain": own, **other_figures(nlp, domain)}
-
-    draws = []
+    own_before, own_changes, others_after = [], [], []
     for start in range(0, DRAWS * LEARNED, LEARNED):
         tuned = finetune(records[start : start + LEARNED])
         rest = records[:start] + records[start + LEARNED :]
-        draws.append((figures(base, rest), figures(tuned, rest)))
+        own_before.append(f1(base, rest))
+        own_changes.append(f1(tuned, rest) - own_before[-1])
+        others_after.append(other_figures(tuned, domain))
+    # Scored last, since the workflow is what converts the public test sets.
+    others_before = other_figures(base, domain)
 
     print("\n| Measure | Before | Mean change | Change in each draw |\n|---|---|---|---|")
-    for name in draws[0][0]:
-        changes = [after[name] - before[name] for before, after in draws]
-        each = ", ".join(f"{change:+.3f}" for change in changes)
-        print(f"| {name} | {mean(before[name] for before, _ in draws):.3f} | {mean(changes):+.3f} | {each} |")
+    print_row(f"The other {len(records) - LEARNED} of the domain", mean(own_before), own_changes)
+    for name, before in others_before.items():
+        print_row(name, before, [after[name] - before for after in others_after])
 
 
 if __name__ == "__main__":
