@@ -11,9 +11,8 @@ vars:
   # For finetune: the folder of your annotation files, and the pipeline to start from.
   annotations: "assets/custom"
   base: "en_sprl"
-  finetune_steps: 100
-  # How far to go from the base pipeline's weights to the tuned ones.
-  blend: 0.5
+  # 0 fits the length to the number of your sentences.
+  finetune_steps: 0
   # For trf: the large encoder.
   encoder: "FacebookAI/roberta-base"
   # For distill: the nltk_data folder, and the share of the encoder's weights to keep.
@@ -32,7 +31,7 @@ directories: ["corpus", "training", "metrics", "packages"]
 
 workflows:
   train: [fetch, convert, fit, export, evaluate, package]
-  finetune: [fetch, convert, convert-own, dequantize, fit-own, blend, export, evaluate, package]
+  finetune: [fetch, convert, convert-own, fit-own, export, evaluate, package]
   trf: [fetch, convert, fit-trf, export-trf, evaluate-trf, package-trf]
   distill: [fetch, convert, gather, fit-whole, export-whole, record, prune, label, fit-student, export, evaluate, package]
   unitor: [fetch, unitor-train, unitor-evaluate]
@@ -83,20 +82,10 @@ commands:
     script:
       - "python -m spacy_sprl.training convert-own '${vars.annotations}' corpus/train/own.spacy"
 
-  - name: dequantize
-    help: "Make a trainable copy of the base pipeline"
-    script:
-      - "python -m spacy_sprl.training dequantize '${vars.base}' training/base"
-
   - name: fit-own
-    help: "Go on training with your annotations, and replay the old data"
+    help: "Dequantize the base pipeline and teach it your annotations, while it replays the old data"
     script:
-      - "python -m spacy_sprl.training train configs/finetune.cfg training/tuned --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --training.max_steps ${vars.finetune_steps}"
-
-  - name: blend
-    help: "Average the tuned weights with the base's, which keeps what the base knew"
-    script:
-      - "python -m spacy_sprl.training blend training/base training/tuned/model-last ${vars.blend} training/float/model-last"
+      - "python -m spacy_sprl.training finetune '${vars.base}' corpus/train training/float/model-last --steps ${vars.finetune_steps} --seed ${vars.seed} --gpu-id ${vars.gpu_id}"
 
   - name: fit-trf
     help: "Train the accuracy-first pipeline, or resume an interrupted run"

@@ -14,14 +14,14 @@ from ..formats.folder import read_records
 
 try:
     with needs_extra("train"):
-        from . import blend, calibrate, convert, distill, evaluate, export, lessons, package, prune, run
+        from . import calibrate, convert, distill, evaluate, export, finetune, lessons, package, prune, run
 except MissingExtra as error:
     sys.exit(str(error))
 
 _SAMPLE_TEXTS = 20
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (blend.blend, convert.convert, convert.convert_own, distill.gather, package.package, package.ship):
+for command in (convert.convert, convert.convert_own, distill.gather, package.package, package.ship):
     app.command()(command)
 
 
@@ -54,11 +54,12 @@ def evaluate_pipeline(model: str, folder: Path, output: Path, gpu_id: int = -1) 
     print(evaluate.summary(results))
 
 
-@app.command()
-def dequantize(model: str, output: Path) -> None:
-    """Save a copy of a pipeline that can go on learning."""
+@app.command("finetune")
+def finetune_pipeline(model: str, corpus: Path, output: Path, steps: int = 0, seed: int = 0, gpu_id: int = -1) -> None:
+    """Save a float copy of MODEL that has learned the file `own` in CORPUS."""
+    nlp = finetune.finetuned(_load(model, gpu_id), corpus, steps, seed)
     output.parent.mkdir(parents=True, exist_ok=True)
-    export.trainable(spacy.load(model)).to_disk(output)
+    nlp.to_disk(output)
 
 
 @app.command()

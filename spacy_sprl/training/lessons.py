@@ -1,4 +1,4 @@
-"""Lessons: sentences with the vectors that an encoder gave them, for a pruned copy of it to imitate."""
+"""Lessons: sentences with the vectors that an encoder gave them, for a pruned or tuned copy of it to imitate."""
 
 import shutil
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ def record(nlp: Language, corpus: Path, texts: Path, output: Path, count: int) -
     for number, sentences in enumerate(minibatch(drawn, _SENTENCES_PER_FILE)):
         windows = [window for sentence in sentences for window in encoder.inputs(nlp.make_doc(sentence.text))]
         progress = tqdm(list(_batches(windows)), f"From sentence {number * _SENTENCES_PER_FILE}", mininterval=5)
-        torch.save([tuple(_lesson(encoder, batch)) for batch in progress], output / f"{number:04}.pt")
+        torch.save([tuple(lesson_of(encoder, batch)) for batch in progress], output / f"{number:04}.pt")
 
 
 def read_lessons(folder: Path) -> list[Lesson]:
@@ -62,7 +62,7 @@ def _batches(windows: list[Inputs]) -> Iterator[list[Inputs]]:
         yield batch
 
 
-def _lesson(encoder: Encoder, windows: list[Inputs]) -> Lesson:
+def lesson_of(encoder: Encoder, windows: list[Inputs]) -> Lesson:
     pieces, pooling = (torch.from_numpy(pad(arrays)) for arrays in zip(*windows, strict=True))
     vectors = torch.from_numpy(pad(encoder.model.predict(windows)))
     return Lesson(torch.tensor([len(window[0]) for window in windows]), pieces, pooling.half(), vectors.half())

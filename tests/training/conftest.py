@@ -37,7 +37,7 @@ def tiny_encoder(tmp_path_factory, tiny_records):
 def tiny_configs(tmp_path_factory, tiny_encoder):
     """The project's configs, on the tiny encoder and with short schedules."""
     folder = tmp_path_factory.mktemp("configs")
-    for name in ("sprl", "trf", "student", "finetune"):
+    for name in ("sprl", "trf", "student"):
         config = load_config(ROOT / "configs" / f"{name}.cfg")
         if name in ("sprl", "trf"):
             config["components"]["sprl_encoder"]["model"].update(name=str(tiny_encoder), rate_factor=0.5)

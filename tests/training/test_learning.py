@@ -11,7 +11,7 @@ from spacy_sprl.errors import DataError
 from spacy_sprl.formats import plain
 from spacy_sprl.models.onnx_runtime import OnnxShim
 from spacy_sprl.pipeline.windows import ENCODINGS
-from spacy_sprl.training import blend, export, lessons, prune, run, surgery
+from spacy_sprl.training import export, lessons, prune, run, surgery
 
 
 @pytest.fixture(scope="module")
@@ -211,17 +211,3 @@ def test_a_second_process_adds_what_it_learned(tiny_configs, tiny_overrides, tmp
         shim = spacy.load(tmp_path / "model-last").get_pipe("sprl_roles").model.shims[0]
         weights.append(np.concatenate([values.ravel() for values in shim.weights().values()]))
     assert 0.01 < np.linalg.norm(weights[1] - weights[0]) / np.linalg.norm(weights[0]) < 0.5
-
-
-def test_a_blend_lies_between_the_base_and_the_tuned_weights(trained, tmp_path):
-    def biases(nlp):
-        return nlp.get_pipe("sprl_pivots").model.shims[0].weights()["output.bias"]
-
-    tuned = spacy.load(trained)
-    before = biases(tuned).copy()
-    biases(tuned)[:] += 1
-    tuned.to_disk(tmp_path / "tuned")
-    blend.blend(trained, tmp_path / "tuned", 0.25, tmp_path / "blend")
-    np.testing.assert_allclose(biases(spacy.load(tmp_path / "blend")), before + 0.25, atol=1e-5)
-    with pytest.raises(DataError, match="at most 1, not 50"):
-        blend.blend(trained, tmp_path / "tuned", 50, tmp_path / "blend")

@@ -1,0 +1,72 @@
+"""Teaches a trained pipeline a user's sentences, and holds it to what it made of the old ones.
+
+Only the encoder learns. The old sentences are replayed against the base's vectors, not their labels: labels would
+move the model where it needs no change, which loses as many relations as fifty new sentences gain.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.util import fix_random_seed, minibatch
+from thinc.api import Adam
+from tqdm import trange
+
+from ..errors import DataError
+from ..pipeline.stage import Head
+from .export import trainable
+from .lessons import Lesson, lesson_of
+from .reader import mixed, read_sentences, training_mix
+
+_REPLAYED = {"iapr": 0.1, "confluence": 0.25, "everyday": 0.65}
+_BATCH = 10
+_PASSES = 8
+_FEWEST_STEPS = 40
+_RATE = 1.2e-4
+_WARMUP_SHARE = 0.1
+_HOLD = 0.05
+_AUGMENT = True
+_REPLAY_BATCH = 10
+
+
+def finetuned(base: Language, corpus: Path, steps: int, seed: int) -> Language:
+    """A float copy of `base` that has learned the file `own` in `corpus`. With 0 steps, its size sets them."""
+    if steps < 0:
+        raise DataError(f"finetune_steps must be 0 or more, not {steps}.")
+    fix_random_seed(seed)
+    steps = steps or max(_FEWEST_STEPS, _PASSES * len(read_sentences(corpus, "own")) // _BATCH)
+    nlp = trainable(base)
+    for _, pipe in nlp.components:
+        if isinstance(pipe, Head):
+            _shim(pipe)._model.requires_grad_(False)
+    encoder: Any = nlp.get_pipe("sprl_encoder")
+    own = training_mix(corpus, {"own": 1}, seed, _AUGMENT)(nlp)
+    old = _old_lessons(trainable(base), corpus, seed)
+    optimizer = Adam(L2=0, grad_clip=1, use_averages=False)
+    for step in trange(steps, mininterval=5):
+        share = min((step + 1) / (steps * _WARMUP_SHARE), 1 - step / steps)
+        optimizer.learn_rate = _RATE * share / _shim(encoder).rate_factor
+        _hold(_shim(encoder), next(old))
+        nlp.update(list(islice(own, _BATCH)), sgd=False, annotates=["sprl_sentences"])
+        encoder.finish_update(optimizer)
+    return nlp
+
+
+def _old_lessons(base: Language, corpus: Path, seed: int) -> Iterator[Lesson]:
+    encoder: Any = base.get_pipe("sprl_encoder")
+    corpora = {name: read_sentences(corpus, name) for name in _REPLAYED}
+    for sentences in minibatch(mixed(corpora, _REPLAYED, seed, augment=True), _REPLAY_BATCH):
+        yield lesson_of(encoder, [window for old in sentences for window in encoder.inputs(base.make_doc(old.text))])
+
+
+def _hold(encoder: Any, lesson: Lesson) -> None:
+    """Add the gradient that pulls the encoder back to the lesson's vectors."""
+    lengths, pieces, pooling, wanted = (tensor.to(encoder.device) for tensor in lesson)
+    encoder._model.eval()  # with dropout, even the base would miss its own vectors
+    (_HOLD * (encoder.run(lengths, pieces, pooling.float()) - wanted).square().sum()).backward()
+
+
+def _shim(pipe: Any) -> Any:
+    return pipe.model.shims[0]
