@@ -27,8 +27,6 @@ _FEWEST_STEPS = 40
 _RATE = 1.2e-4
 _WARMUP_SHARE = 0.1
 _HOLD = 0.05
-_AUGMENT = True
-_REPLAY_BATCH = 10
 
 
 def finetuned(base: Language, corpus: Path, steps: int, seed: int) -> Language:
@@ -42,7 +40,7 @@ def finetuned(base: Language, corpus: Path, steps: int, seed: int) -> Language:
         if isinstance(pipe, Head):
             _shim(pipe)._model.requires_grad_(False)
     encoder: Any = nlp.get_pipe("sprl_encoder")
-    own = training_mix(corpus, {"own": 1}, seed, _AUGMENT)(nlp)
+    own = training_mix(corpus, {"own": 1}, seed, augment=True)(nlp)
     old = _old_lessons(trainable(base), corpus, seed)
     optimizer = Adam(L2=0, grad_clip=1, use_averages=False)
     for step in trange(steps, mininterval=5):
@@ -57,7 +55,7 @@ def finetuned(base: Language, corpus: Path, steps: int, seed: int) -> Language:
 def _old_lessons(base: Language, corpus: Path, seed: int) -> Iterator[Lesson]:
     encoder: Any = base.get_pipe("sprl_encoder")
     corpora = {name: read_sentences(corpus, name) for name in _REPLAYED}
-    for sentences in minibatch(mixed(corpora, _REPLAYED, seed, augment=True), _REPLAY_BATCH):
+    for sentences in minibatch(mixed(corpora, _REPLAYED, seed, augment=True), _BATCH):
         yield lesson_of(encoder, [window for old in sentences for window in encoder.inputs(base.make_doc(old.text))])
 
 

@@ -6,6 +6,7 @@ import pytest
 from spacy.util import load_config
 
 from spacy_sprl.formats import plain
+from spacy_sprl.training import run
 from spacy_sprl.training.convert import write_docs
 
 ROOT = Path(__file__).parents[2]
@@ -58,3 +59,11 @@ def tiny_overrides(tmp_path_factory):
     write_docs(plain.read(TINY), folder / "dev.spacy")
     shares = {"corpora.train.shares.iapr": 0, "corpora.train.shares.confluence": 0}
     return {"paths.train": str(folder), "paths.dev": str(folder / "dev.spacy"), **shares}
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, tiny_configs, tiny_overrides):
+    """The folder of a pipeline that has learned the tiny corpus. Each test reloads it."""
+    output = tmp_path_factory.mktemp("trained")
+    run.train(tiny_configs / "sprl.cfg", output, tiny_overrides, gpu_id=-1, resume=False)
+    return output / "model-last"

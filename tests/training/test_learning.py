@@ -14,14 +14,6 @@ from spacy_sprl.pipeline.windows import ENCODINGS
 from spacy_sprl.training import export, lessons, prune, run, surgery
 
 
-@pytest.fixture(scope="module")
-def trained(tmp_path_factory, tiny_configs, tiny_overrides):
-    """The folder of a pipeline that has learned the tiny corpus. Each test reloads it."""
-    output = tmp_path_factory.mktemp("trained")
-    run.train(tiny_configs / "sprl.cfg", output, tiny_overrides, gpu_id=-1, resume=False)
-    return output / "model-last"
-
-
 def relations(nlp, records):
     docs = nlp.pipe(record.text for record in records)
     return [{replace(relation, score=1.0) for relation in doc_to_record(doc).relations} for doc in docs]
