@@ -41,6 +41,7 @@ def test_only_the_copys_encoder_changes(trained, corpus):
 
 def test_replay_holds_the_old_sentences_near_their_vectors(trained, corpus, tiny_records, monkeypatch):
     base = spacy.load(trained)
+    monkeypatch.setattr(finetune, "_RATE", 2e-3)  # the tiny encoder barely moves at the real one's rate
 
     def drift():
         tuned = finetune.finetuned(base, corpus, steps=40, seed=0)
@@ -48,7 +49,7 @@ def test_replay_holds_the_old_sentences_near_their_vectors(trained, corpus, tiny
 
     held = drift()
     monkeypatch.setattr(finetune, "_HOLD", 0)
-    assert held < 0.8 * drift()
+    assert held < 0.6 * drift()
 
 
 def test_negative_steps_are_refused(trained, corpus):

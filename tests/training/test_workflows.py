@@ -91,7 +91,7 @@ def test_finetune_learns_the_new_and_keeps_the_old(project, tmp_path):
         doc = spacy.load(pipeline)(OWN.splitlines()[0])
         return [(str(r.trajector), str(r.pivot), str(r.landmark)) for r in doc._.spatial_relations]
 
-    project_run(project, "finetune", "--vars.base", "base", "--vars.finetune_steps", "100")
+    project_run(project, "finetune", "--vars.base", "base", "--vars.finetune_steps", "600")
     assert found(project / "base") != found(project / "training" / "export") == [("tin", "beside", "key")]
     assert srsly.read_json(project / "metrics" / "dev.json")["everyday"]["official"]["E"]["f"] > 0.9
 
