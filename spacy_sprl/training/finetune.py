@@ -22,11 +22,11 @@ from .reader import mixed, read_sentences, training_mix
 
 _REPLAYED = {"iapr": 0.1, "confluence": 0.25, "everyday": 0.65}
 _BATCH = 10
-_PASSES = 8
-_FEWEST_STEPS = 40
+_PASSES = 16
+_FEWEST_STEPS = 80
 _RATE = 1.2e-4
 _WARMUP_SHARE = 0.1
-_HOLD = 0.05
+_HOLD = 0.1
 
 
 def finetuned(base: Language, corpus: Path, steps: int, seed: int) -> Language:

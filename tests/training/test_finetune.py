@@ -44,7 +44,7 @@ def test_replay_holds_the_old_sentences_near_their_vectors(trained, corpus, tiny
     monkeypatch.setattr(finetune, "_RATE", 2e-3)  # the tiny encoder barely moves at the real one's rate
 
     def drift():
-        tuned = finetune.finetuned(base, corpus, steps=40, seed=0)
+        tuned = finetune.finetuned(base, corpus, steps=100, seed=0)
         return np.linalg.norm(vectors(tuned, tiny_records) - vectors(base, tiny_records))
 
     held = drift()
