@@ -47,7 +47,8 @@ def finetuned(base: Language, corpus: Path, steps: int, seed: int) -> Language:
         share = min((step + 1) / (steps * _WARMUP_SHARE), 1 - step / steps)
         optimizer.learn_rate = _RATE * share / _shim(encoder).rate_factor
         _hold(_shim(encoder), next(old))
-        nlp.update(list(islice(own, _BATCH)), sgd=False, annotates=["sprl_sentences"])
+        # False leaves the step to us. spaCy's own training loop passes it too, though the annotation omits it.
+        nlp.update(list(islice(own, _BATCH)), sgd=False, annotates=["sprl_sentences"])  # type: ignore[arg-type]
         encoder.finish_update(optimizer)
     return nlp
 
