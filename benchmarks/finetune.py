@@ -25,7 +25,7 @@ from spacy_sprl.scoring import score_records
 from spacy_sprl.training.evaluate import predicted_pairs
 
 EVERYDAY = Path("assets/everyday/test")
-NEW_DOMAINS = Path("assets/everyday/new-domains")
+HELD_OUT = [EVERYDAY, Path("assets/everyday/new-domains"), Path("assets/everyday/finetune-test")]
 LEARNED = 50
 DRAWS = 4
 
@@ -66,9 +66,9 @@ def print_row(name: str, before: float, changes: list[float]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("domain", choices=["archaeology", "stage"])
+    parser.add_argument("domain", choices=["archaeology", "caving", "railway", "stage"])
     domain = parser.parse_args().domain
-    records = shuffled(EVERYDAY / f"{domain}.sprl") + shuffled(NEW_DOMAINS / f"{domain}.sprl")
+    records = [record for folder in HELD_OUT for file in folder.glob(f"{domain}.sprl") for record in shuffled(file)]
     base = spacy.load("en_sprl")
 
     own_before, own_changes, others_after = [], [], []
