@@ -21,13 +21,13 @@ _ENCODER_RATE_FACTOR = 0.15
 
 def exported(nlp: Language, texts: list[str]) -> Language:
     """A copy of a trained pipeline that runs without torch. The texts show which activations are outliers."""
-    shims = {name: shim for name, shim in _shims(nlp).items() if not isinstance(shim, OnnxShim)}
+    shims = {name: shim for name, shim in shims_of(nlp).items() if not isinstance(shim, OnnxShim)}
     copy = _rebuilt(nlp, {name: {"@architectures": "spacy-sprl.OnnxNetwork.v1", "threads": 1} for name in shims})
     with ExitStack() as recording:
         peaks = {name: recording.enter_context(shim.input_peaks()) for name, shim in shims.items()}
         list(nlp.pipe(texts))
     for name, shim in shims.items():
-        target = _shims(copy)[name]
+        target = shims_of(copy)[name]
         # A dequantized network keeps its old peaks, and so its old levels: new ones would add rounding noise.
         target.cfg = {"input_peaks": peaks[name]} | shim.cfg
         target.graph = build_graph(target.cfg, shim.weights(), was_int8="input_peaks" in shim.cfg)
@@ -36,7 +36,7 @@ def exported(nlp: Language, texts: list[str]) -> Language:
 
 def trainable(nlp: Language) -> Language:
     """A copy of a pipeline that can learn. Exported networks are dequantized."""
-    shims = {name: shim for name, shim in _shims(nlp).items() if isinstance(shim, OnnxShim)}
+    shims = {name: shim for name, shim in shims_of(nlp).items() if isinstance(shim, OnnxShim)}
     models: dict[str, dict[str, Any]] = {}
     for name, shim in shims.items():
         architecture, settings = _TRAINABLE[shim.cfg["kind"]]
@@ -45,11 +45,11 @@ def trainable(nlp: Language) -> Language:
             models[name]["rate_factor"] = _ENCODER_RATE_FACTOR
     copy = _rebuilt(nlp, models)
     for name, shim in shims.items():
-        _shims(copy)[name].restore(dict(shim.cfg), dequantized_weights(shim.graph))
+        shims_of(copy)[name].restore(dict(shim.cfg), dequantized_weights(shim.graph))
     return copy
 
 
-def _shims(nlp: Language) -> dict[str, Any]:
+def shims_of(nlp: Language) -> dict[str, Any]:
     return {name: pipe.model.shims[0] for name, pipe in nlp.components if isinstance(pipe, Stage)}
 
 

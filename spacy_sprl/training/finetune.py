@@ -15,9 +15,8 @@ from thinc.api import Adam
 from tqdm import trange
 
 from ..errors import DataError
-from ..pipeline.stage import Head
-from .export import trainable
-from .lessons import Lesson, lesson_of
+from .export import shims_of, trainable
+from .lessons import Lesson, lesson_of, windows_of
 from .reader import mixed, read_sentences, training_mix
 
 _REPLAYED = {"iapr": 0.1, "confluence": 0.25, "everyday": 0.65}
@@ -36,17 +35,18 @@ def finetuned(base: Language, corpus: Path, steps: int, seed: int) -> Language:
     fix_random_seed(seed)
     steps = steps or max(_FEWEST_STEPS, _PASSES * len(read_sentences(corpus, "own")) // _BATCH)
     nlp = trainable(base)
-    for _, pipe in nlp.components:
-        if isinstance(pipe, Head):
-            _shim(pipe)._model.requires_grad_(False)
+    heads = shims_of(nlp)
+    network = heads.pop("sprl_encoder")
+    for head in heads.values():
+        head._model.requires_grad_(False)
     encoder: Any = nlp.get_pipe("sprl_encoder")
     own = training_mix(corpus, {"own": 1}, seed, augment=True)(nlp)
     old = _old_lessons(trainable(base), corpus, seed)
     optimizer = Adam(L2=0, grad_clip=1, use_averages=False)
     for step in trange(steps, mininterval=5):
         share = min((step + 1) / (steps * _WARMUP_SHARE), 1 - step / steps)
-        optimizer.learn_rate = _RATE * share / _shim(encoder).rate_factor
-        _hold(_shim(encoder), next(old))
+        optimizer.learn_rate = _RATE * share / network.rate_factor
+        _hold(network, next(old))
         # False leaves the step to us. spaCy's own training loop passes it too, though the annotation omits it.
         nlp.update(list(islice(own, _BATCH)), sgd=False, annotates=["sprl_sentences"])  # type: ignore[arg-type]
         encoder.finish_update(optimizer)
@@ -57,7 +57,7 @@ def _old_lessons(base: Language, corpus: Path, seed: int) -> Iterator[Lesson]:
     encoder: Any = base.get_pipe("sprl_encoder")
     corpora = {name: read_sentences(corpus, name) for name in _REPLAYED}
     for sentences in minibatch(mixed(corpora, _REPLAYED, seed, augment=True), _BATCH):
-        yield lesson_of(encoder, [window for old in sentences for window in encoder.inputs(base.make_doc(old.text))])
+        yield lesson_of(encoder, windows_of(encoder, base, sentences))
 
 
 def _hold(encoder: Any, lesson: Lesson) -> None:
@@ -65,7 +65,3 @@ def _hold(encoder: Any, lesson: Lesson) -> None:
     lengths, pieces, pooling, wanted = (tensor.to(encoder.device) for tensor in lesson)
     encoder._model.eval()  # with dropout, even the base would miss its own vectors
     (_HOLD * (encoder.run(lengths, pieces, pooling.float()) - wanted).square().sum()).backward()
-
-
-def _shim(pipe: Any) -> Any:
-    return pipe.model.shims[0]

@@ -42,13 +42,17 @@ def record(nlp: Language, corpus: Path, texts: Path, output: Path, count: int) -
     shutil.rmtree(output, ignore_errors=True)
     output.mkdir(parents=True)
     for number, sentences in enumerate(minibatch(drawn, _SENTENCES_PER_FILE)):
-        windows = [window for sentence in sentences for window in encoder.inputs(nlp.make_doc(sentence.text))]
+        windows = windows_of(encoder, nlp, sentences)
         progress = tqdm(list(_batches(windows)), f"From sentence {number * _SENTENCES_PER_FILE}", mininterval=5)
         torch.save([tuple(lesson_of(encoder, batch)) for batch in progress], output / f"{number:04}.pt")
 
 
 def read_lessons(folder: Path) -> list[Lesson]:
     return [Lesson(*tensors) for file in sorted(folder.glob("*.pt")) for tensors in torch.load(file, mmap=True)]
+
+
+def windows_of(encoder: Encoder, nlp: Language, sentences: list[Record]) -> list[Inputs]:
+    return [window for sentence in sentences for window in encoder.inputs(nlp.make_doc(sentence.text))]
 
 
 def _batches(windows: list[Inputs]) -> Iterator[list[Inputs]]:
