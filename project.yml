@@ -85,7 +85,7 @@ commands:
   - name: fit-own
     help: "Dequantize the base pipeline and teach it your annotations, while it replays the old data"
     script:
-      - "python -m spacy_sprl.training finetune '${vars.base}' corpus/train training/float/model-last --steps ${vars.finetune_steps} --seed ${vars.seed} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_sprl.training finetune '${vars.base}' corpus/train assets/unlabelled training/float/model-last --steps ${vars.finetune_steps} --seed ${vars.seed} --gpu-id ${vars.gpu_id}"
 
   - name: fit-trf
     help: "Train the accuracy-first pipeline, or resume an interrupted run"

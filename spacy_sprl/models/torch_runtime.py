@@ -41,8 +41,7 @@ class WindowShim(PyTorchShim):
         if self._model is None:
             raise ValueError("This network has no weights. Initialize the pipeline, or load a trained one.")
         device = self.device
-        tensors = [torch.from_numpy(pad(arrays)).to(device) for arrays in zip(*windows, strict=True)]
-        lengths = torch.tensor([len(window[0]) for window in windows], device=device)
+        lengths, *tensors = batch_of(windows, device)
         vectors = tensors[0].requires_grad_(is_train and tensors[0].is_floating_point())
         if self._model.training != is_train:
             self._model.train(is_train)
@@ -223,6 +222,12 @@ def set_weights(layer: torch.nn.Linear, weight: torch.Tensor, bias: torch.Tensor
 def _cpu_has_bfloat16() -> bool:
     """Where it is native it halves the time of a step; where it is emulated it is slower than float32."""
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def batch_of(windows: list[Inputs], device: torch.device | str) -> list[torch.Tensor]:
+    """The arguments of a shim's `run`: the windows' lengths, then each of their inputs, padded."""
+    lengths = torch.tensor([len(window[0]) for window in windows], device=device)
+    return [lengths, *(torch.from_numpy(pad(arrays)).to(device) for arrays in zip(*windows, strict=True))]
 
 
 def pad(arrays: Sequence[np.ndarray]) -> np.ndarray:

@@ -11,7 +11,7 @@ from ..models.architectures import Inputs
 from ..records import Record, RelationRecord
 from ..schema import IMPLICIT_ROLES, PIVOT_ROLES, Role, role_spans
 from .roles import ROLES, pool_rivals
-from .stage import Head, reader_inputs, sigmoid
+from .stage import Head, Probe, reader_inputs, sigmoid
 from .windows import Frame, Scored, Window, Words, overlap
 
 # The network's outputs. The last three are read at the pivot's first word.
@@ -64,6 +64,14 @@ class PivotTagger(Head):
             window.frames = decode_frames(window, list(rows), probabilities)
             gradients.append(frame_gradient(window, rows, probabilities))
         return self.backpropagate([window for window, _ in batch], backprop, gradients)
+
+    def probe(self, window: Window) -> Probe | None:
+        if not (pivots := proposed_pivots(window, 0.0)):
+            return None
+        weights = np.zeros((len(pivots), len(window.tokens), self.sizes["outputs"]), np.float32)
+        weights[:, :, :_IS_PIVOT] = 0.5
+        weights[range(len(pivots)), [pivot.words[0] for pivot in pivots], _IS_PIVOT:] = 1
+        return Probe(_inputs(window, pivots), weights)
 
 
 def proposed_pivots(window: Window, weakest: float) -> list[Pivot]:

@@ -11,12 +11,12 @@ from spacy.vocab import Vocab
 from ..extensions import store_relations
 from ..models.architectures import Inputs, Network
 from ..records import Record, RelationRecord
-from ..schema import IMPLICIT_ROLES, ROLE_FIELDS, Role, role_spans
+from ..schema import IMPLICIT_ROLES, PLACE_FIELDS, ROLE_FIELDS, Role, role_spans
 from .candidates import Candidate, from_frame, select
 from .meaning import MEANING_OUTPUTS, meaning_gradient, read_meaning
 from .negatives import training_rows
 from .roles import ROLES, confident_spans, set_role_spans
-from .stage import Head, reader_inputs, sigmoid
+from .stage import Head, Probe, reader_inputs, sigmoid
 from .windows import ENCODINGS, Frame, Window, overlap
 
 _VALID = MEANING_OUTPUTS
@@ -59,15 +59,7 @@ class RelationBuilder(Head):
 
     def judge(self, windows: list[Window]) -> list[list[Judged]]:
         """Each window's candidates, with the evidence for them and the network's output."""
-        by_window = [
-            [
-                (candidate, frame, prior)
-                for frame in window.frames
-                for candidate, prior in from_frame(frame)
-                if prior * math.sqrt(frame.span_probability * frame.pivot_probability) >= _WEAKEST
-            ]
-            for window in windows
-        ]
+        by_window = [_proposed(window) for window in windows]
         inputs = [_inputs(w, [row[0] for row in rows]) for w, rows in zip(windows, by_window, strict=True) if rows]
         logits = iter(self.model.predict(inputs))
         return [
@@ -132,6 +124,26 @@ class RelationBuilder(Head):
                 gradient[row, at, _VALID] = sigmoid(scores[row, at, _VALID]) - (gold is not None)
             gradients.append(gradient)
         return self.backpropagate([window for window, _ in batch], backprop, gradients)
+
+    def probe(self, window: Window) -> Probe | None:
+        if not (candidates := [candidate for candidate, _, _ in _proposed(window)]):
+            return None
+        weights = np.zeros((len(candidates), len(window.tokens), self.sizes["outputs"]), np.float32)
+        for row, candidate in enumerate(candidates):
+            weights[row, candidate.pivot[1][0], len(PLACE_FIELDS) :] = 1
+            for words in candidate.filling(Role.PATH):
+                weights[row, slice(*words), : len(PLACE_FIELDS)] = 0.5
+        return Probe(_inputs(window, candidates), weights)
+
+
+def _proposed(window: Window) -> list[tuple[Candidate, Frame, float]]:
+    """The candidates that are worth judging, each with its frame and its probability there."""
+    return [
+        (candidate, frame, prior)
+        for frame in window.frames
+        for candidate, prior in from_frame(frame)
+        if prior * math.sqrt(frame.span_probability * frame.pivot_probability) >= _WEAKEST
+    ]
 
 
 def _inputs(window: Window, candidates: list[Candidate]) -> Inputs:

@@ -15,7 +15,7 @@ from thinc.api import Ops, Ragged
 from ..models.architectures import Network
 from ..records import Record
 from ..schema import ROLES_KEY, Role
-from .stage import Head, sigmoid
+from .stage import Head, Probe, sigmoid
 from .windows import Scored, Window, overlap, windows_after
 
 ROLES = tuple(Role)
@@ -116,6 +116,9 @@ class RoleCategorizer(Head, SpanCategorizer):  # type: ignore[misc]
                     gradient[ROLES.index(role), words[0], words[1] - 1] -= 1
             gradients.append(gradient * mask)
         return self.backpropagate(windows, backprop, gradients)
+
+    def probe(self, window: Window) -> Probe:
+        return Probe((window.vectors,), self.suggester.mask(window)[None].astype(np.float32))
 
 
 def likely_spans(logits: np.ndarray, mask: np.ndarray) -> dict[Role, list[Scored]]:

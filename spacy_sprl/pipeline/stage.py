@@ -1,7 +1,7 @@
 """What the trainable components have in common."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
@@ -19,6 +19,13 @@ from .windows import ENCODINGS, Window, Words, windows_after
 # Bounds the encoder output that is alive at once, whatever batch size the caller asks for.
 _BATCH_TOKENS = 2000
 _WINDOWS_PER_CALL = 64
+
+
+class Probe(NamedTuple):
+    """A head's inputs for one window, and how much each of the outputs that they give counts."""
+
+    inputs: Inputs
+    weights: np.ndarray
 
 
 class Stage(TrainablePipe):
@@ -77,6 +84,10 @@ class Head(Stage):
 
     def learn(self, labelled: list[tuple[Window, Record]]) -> float:
         """Backpropagate from a batch, leave this stage's output on the windows, and return the loss."""
+        raise NotImplementedError
+
+    def probe(self, window: Window) -> Probe | None:
+        """What this stage would ask its network about a window that the earlier stages have read, if anything."""
         raise NotImplementedError
 
     def backpropagate(self, windows: list[Window], backprop: Callable[..., Any], gradients: list[np.ndarray]) -> float:

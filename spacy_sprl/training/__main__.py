@@ -55,9 +55,11 @@ def evaluate_pipeline(model: str, folder: Path, output: Path, gpu_id: int = -1) 
 
 
 @app.command("finetune")
-def finetune_pipeline(model: str, corpus: Path, output: Path, steps: int = 0, seed: int = 0, gpu_id: int = -1) -> None:
-    """Save a float copy of MODEL that has learned the file `own` in CORPUS."""
-    nlp = finetune.finetuned(_load(model, gpu_id), corpus, steps, seed)
+def finetune_pipeline(
+    model: str, corpus: Path, written: Path, output: Path, steps: int = 0, seed: int = 0, gpu_id: int = -1
+) -> None:
+    """Save a float copy of MODEL that has learned the file `own` in CORPUS, replaying the rest and WRITTEN."""
+    nlp = finetune.finetuned(_load(model, gpu_id), corpus, written, steps, seed)
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)
 

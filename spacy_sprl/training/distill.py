@@ -15,7 +15,7 @@ from ..formats.folder import read_records
 from ..records import Record
 from .augment import Augmenter
 from .editing import sentences
-from .prose import nltk_sentences
+from .prose import nltk_sentences, written_sentences
 from .reader import read_sentences
 
 _WORDS = range(4, 51)
@@ -37,7 +37,7 @@ def gather(nltk_data: Path, written: Path, corpus: Path, output: Path) -> None:
     }
     sources: dict[str, Iterable[str]] = {
         "prose": nltk_sentences(nltk_data),
-        "written": (line for file in sorted(written.glob("*.txt")) for line in file.read_text("utf-8").splitlines()),
+        "written": written_sentences(written),
         "recombined": (
             text
             for name, count in _RECOMBINED.items()

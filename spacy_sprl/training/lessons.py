@@ -1,4 +1,4 @@
-"""Lessons: sentences with the vectors that an encoder gave them, for a pruned or tuned copy of it to imitate."""
+"""Lessons: sentences with the vectors that an encoder gave them, for a pruned copy of it to imitate."""
 
 import shutil
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from spacy.util import minibatch
 from tqdm import tqdm
 
 from ..models.architectures import Inputs
-from ..models.torch_runtime import pad
+from ..models.torch_runtime import batch_of, pad
 from ..pipeline.encoder import Encoder
 from ..records import Record
 from .reader import mixed, read_sentences
@@ -42,17 +42,13 @@ def record(nlp: Language, corpus: Path, texts: Path, output: Path, count: int) -
     shutil.rmtree(output, ignore_errors=True)
     output.mkdir(parents=True)
     for number, sentences in enumerate(minibatch(drawn, _SENTENCES_PER_FILE)):
-        windows = windows_of(encoder, nlp, sentences)
+        windows = [window for sentence in sentences for window in encoder.inputs(nlp.make_doc(sentence.text))]
         progress = tqdm(list(_batches(windows)), f"From sentence {number * _SENTENCES_PER_FILE}", mininterval=5)
-        torch.save([tuple(lesson_of(encoder, batch)) for batch in progress], output / f"{number:04}.pt")
+        torch.save([tuple(_lesson(encoder, batch)) for batch in progress], output / f"{number:04}.pt")
 
 
 def read_lessons(folder: Path) -> list[Lesson]:
     return [Lesson(*tensors) for file in sorted(folder.glob("*.pt")) for tensors in torch.load(file, mmap=True)]
-
-
-def windows_of(encoder: Encoder, nlp: Language, sentences: list[Record]) -> list[Inputs]:
-    return [window for sentence in sentences for window in encoder.inputs(nlp.make_doc(sentence.text))]
 
 
 def _batches(windows: list[Inputs]) -> Iterator[list[Inputs]]:
@@ -66,7 +62,7 @@ def _batches(windows: list[Inputs]) -> Iterator[list[Inputs]]:
         yield batch
 
 
-def lesson_of(encoder: Encoder, windows: list[Inputs]) -> Lesson:
-    pieces, pooling = (torch.from_numpy(pad(arrays)) for arrays in zip(*windows, strict=True))
+def _lesson(encoder: Encoder, windows: list[Inputs]) -> Lesson:
+    lengths, pieces, pooling = batch_of(windows, "cpu")
     vectors = torch.from_numpy(pad(encoder.model.predict(windows)))
-    return Lesson(torch.tensor([len(window[0]) for window in windows]), pieces, pooling.half(), vectors.half())
+    return Lesson(lengths, pieces, pooling.half(), vectors.half())

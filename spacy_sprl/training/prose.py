@@ -1,4 +1,4 @@
-"""Unlabelled English from nltk_data. Its MASC and ANC texts are left out: evaluation sets were made from them."""
+"""Unlabelled English: the project's own, and nltk_data without MASC and ANC, which evaluation sets were made from."""
 
 import html
 import re
@@ -40,6 +40,13 @@ _SOURCES: dict[str, Callable[[str], list[str]]] = {
     "webtext/overheard.txt": _dialogue,
     "product_reviews_[12]/*.txt": _reviews,
 }
+
+
+def written_sentences(folder: Path) -> list[str]:
+    lines = [line for file in sorted(folder.glob("*.txt")) for line in file.read_text("utf-8-sig").splitlines()]
+    if not any(lines):
+        raise DataError(f"{folder} has no sentences in a .txt file.")
+    return lines
 
 
 def nltk_sentences(folder: Path) -> Iterator[str]:

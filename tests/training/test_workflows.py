@@ -50,6 +50,7 @@ def project(tmp_path_factory, tiny_configs, tiny_records):
     shutil.copy(ROOT / "project.yml", project)
     splits = ("train", "dev", "test", "new-domains")
     files = {f"project/assets/everyday/{split}/tiny.sprl": plain.dumps(tiny_records) for split in splits}
+    files["project/assets/unlabelled/tiny.txt"] = "".join(f"{record.text}\n" for record in tiny_records)
     public = dict(public_files(tiny_records))
     files |= {f"public/{name}": content for name, content in public.items()}
     sums = (f"{sha256(content.encode()).hexdigest()}  {name}\n" for name, content in public.items())
@@ -91,7 +92,7 @@ def test_finetune_learns_the_new_and_keeps_the_old(project, tmp_path):
         doc = spacy.load(pipeline)(OWN.splitlines()[0])
         return [(str(r.trajector), str(r.pivot), str(r.landmark)) for r in doc._.spatial_relations]
 
-    project_run(project, "finetune", "--vars.base", "base", "--vars.finetune_steps", "600")
+    project_run(project, "finetune", "--vars.base", "base", "--vars.finetune_steps", "1200")
     assert found(project / "base") != found(project / "training" / "export") == [("tin", "beside", "key")]
     assert srsly.read_json(project / "metrics" / "dev.json")["everyday"]["official"]["E"]["f"] > 0.9
 
@@ -102,7 +103,7 @@ def test_gathering_keeps_held_out_text_out_and_the_teacher_labels_the_rest(
     held_out, new = tiny_records[0].text, "The inn is near the river."
     monkeypatch.setattr(distill, "nltk_sentences", lambda folder: [held_out.upper(), new, new])
     monkeypatch.setattr(distill, "_RECOMBINED", {"everyday": 20})
-    distill.gather(tmp_path, tmp_path, project / "corpus", tmp_path / "texts")
+    distill.gather(tmp_path, project / "assets" / "unlabelled", project / "corpus", tmp_path / "texts")
     assert (tmp_path / "texts" / "prose.txt").read_text() == f"{new}\n"
     distill.label(spacy.load(project / "training" / "export"), tmp_path / "texts", tmp_path, 100)
     (record,) = distill.read_records(tmp_path / "prose.jsonl")
