@@ -32,6 +32,8 @@ _CHOICES: dict[str, tuple[Any, ...]] = {
 _EDGES = np.cumsum([len(PLACE_FIELDS), *map(len, _CHOICES.values())]).tolist()
 _COLUMNS = dict(zip(_CHOICES, map(slice, _EDGES, _EDGES[1:]), strict=False))
 MEANING_OUTPUTS: int = _EDGES[-1]
+# How much a path's word counts in a loss, beside a choice.
+PLACE_WEIGHT = 0.5
 
 _FACING = re.compile(r"\b(?:fac|look|point|orient)", re.IGNORECASE)
 _HEADING_CUE = re.compile(rf"{HEADING_WORD}(?:\s+of)?\s+$", re.IGNORECASE)
@@ -50,7 +52,7 @@ def meaning_gradient(window: Window, candidate: Candidate, gold: RelationRecord,
             for words in filter(None, map(window.words, field_spans(gold, name))):
                 error[slice(*words)] -= 1
             for words in candidate.filling(Role.PATH):
-                gradient[slice(*words), column] = 0.5 * error[slice(*words)]
+                gradient[slice(*words), column] = PLACE_WEIGHT * error[slice(*words)]
     at = candidate.pivot[1][0]
     for name, choices in _CHOICES.items():
         value = getattr(gold, name)

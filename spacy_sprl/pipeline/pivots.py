@@ -16,6 +16,8 @@ from .windows import Frame, Scored, Window, Words, overlap
 
 # The network's outputs. The last three are read at the pivot's first word.
 _INSIDE, _OPENS, _IS_PIVOT, _IMPLICIT = 0, len(ROLES), 2 * len(ROLES), 2 * len(ROLES) + 1
+# How much a word's tag counts in a loss, beside an output that is read at the pivot.
+_TAG_WEIGHT = 0.5
 _WEAKEST_PIVOT = 0.1
 _WEAKEST_ARGUMENT = 0.12
 _MAX_ARGUMENTS = 8
@@ -69,7 +71,7 @@ class PivotTagger(Head):
         if not (pivots := proposed_pivots(window, 0.0)):
             return None
         weights = np.zeros((len(pivots), len(window.tokens), self.sizes["outputs"]), np.float32)
-        weights[:, :, :_IS_PIVOT] = 0.5
+        weights[:, :, :_IS_PIVOT] = _TAG_WEIGHT
         weights[range(len(pivots)), [pivot.words[0] for pivot in pivots], _IS_PIVOT:] = 1
         return Probe(_inputs(window, pivots), weights)
 
@@ -125,7 +127,7 @@ def frame_gradient(window: Window, rows: dict[Pivot, list[RelationRecord]], prob
         counted[row, at, _IS_PIVOT] = 1
         if relations:
             truth[row, at, _IS_PIVOT] = counted[row, at, _IMPLICIT:] = 1
-            counted[row, :, :_IS_PIVOT] = 0.5
+            counted[row, :, :_IS_PIVOT] = _TAG_WEIGHT
         for relation in relations:
             for role, offsets in role_spans(relation):
                 if words := window.words(offsets):

@@ -13,7 +13,7 @@ from ..models.architectures import Inputs, Network
 from ..records import Record, RelationRecord
 from ..schema import IMPLICIT_ROLES, PLACE_FIELDS, ROLE_FIELDS, Role, role_spans
 from .candidates import Candidate, from_frame, select
-from .meaning import MEANING_OUTPUTS, meaning_gradient, read_meaning
+from .meaning import MEANING_OUTPUTS, PLACE_WEIGHT, meaning_gradient, read_meaning
 from .negatives import training_rows
 from .roles import ROLES, confident_spans, set_role_spans
 from .stage import Head, Probe, reader_inputs, sigmoid
@@ -132,7 +132,7 @@ class RelationBuilder(Head):
         for row, candidate in enumerate(candidates):
             weights[row, candidate.pivot[1][0], len(PLACE_FIELDS) :] = 1
             for words in candidate.filling(Role.PATH):
-                weights[row, slice(*words), : len(PLACE_FIELDS)] = 0.5
+                weights[row, slice(*words), : len(PLACE_FIELDS)] = PLACE_WEIGHT
         return Probe(_inputs(window, candidates), weights)
 
 

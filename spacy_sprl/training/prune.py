@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import numpy as np
 import torch
@@ -18,6 +17,7 @@ from ..pipeline.roles import MAX_SPAN_WORDS
 from ..pipeline.stage import Head
 from ..pipeline.windows import ENCODINGS
 from . import surgery
+from .export import shims_of
 from .lessons import LABELLED, Lesson, read_lessons
 from .reader import training_mix
 
@@ -38,9 +38,10 @@ class Imitation:
     """How far the encoder is from its lessons: in the vectors, and in what the span categorizer makes of them."""
 
     def __init__(self, nlp: Language, corpus: Path) -> None:
-        self.encoder: Any = nlp.get_pipe("sprl_encoder").model.shims[0]  # type: ignore[attr-defined]
+        shims = shims_of(nlp)
+        self.encoder = shims["sprl_encoder"]
         self.metric = _metric(nlp, corpus).to(self.encoder.device)
-        self.spans = nlp.get_pipe("sprl_roles").model.shims[0]._model.eval().requires_grad_(False)  # type: ignore[attr-defined]
+        self.spans = shims["sprl_roles"]._model.eval().requires_grad_(False)
 
     def _compare(self, lesson: Lesson) -> tuple[Tensor, Tensor, Tensor]:
         """Each word's error, and each span's logit and wanted probability."""
