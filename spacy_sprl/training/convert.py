@@ -22,7 +22,7 @@ def convert(downloads: Path, everyday: Path, output: Path) -> None:
     for name, records in (("iapr", captions), ("confluence", public.reports(downloads, "train"))):
         train, sets["dev", name] = public.split_off_dev(records)
         sets["train", name] = public.following_guide(train, sets["train", "everyday"])
-    sets["test", "new-domains"] = read_records(everyday / "new-domains")
+    sets |= {("test", name): read_records(everyday / name) for name in ("new-domains", "meanings-test")}
     sets["test", "iapr"] = public.captions(downloads, "gold")
     sets["test", "confluence"] = public.reports(downloads, "gold")
     sets["test", "msprl"] = public.msprl(downloads, "gold")

@@ -12,7 +12,7 @@ ASSETS = Path(__file__).parents[2] / "assets"
 @pytest.fixture(scope="module")
 def held_out():
     # One model wrote all the splits, and left to itself it writes the same stock sentences again.
-    splits = ("dev", "test", "new-domains", "tuning", "finetune-test")
+    splits = ("dev", "test", "new-domains", "tuning", "finetune-test", "meanings-test")
     return {run for split in splits for r in read_records(ASSETS / "everyday" / split) for run in word_runs(r.text)}
 
 

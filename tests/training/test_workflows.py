@@ -48,7 +48,7 @@ def project(tmp_path_factory, tiny_configs, tiny_records):
     project = tmp_path_factory.mktemp("workflows") / "project"
     shutil.copytree(tiny_configs, project / "configs")
     shutil.copy(ROOT / "project.yml", project)
-    splits = ("train", "dev", "test", "new-domains")
+    splits = ("train", "dev", "test", "new-domains", "meanings-test")
     files = {f"project/assets/everyday/{split}/tiny.sprl": plain.dumps(tiny_records) for split in splits}
     files["project/assets/unlabelled/tiny.txt"] = "".join(f"{record.text}\n" for record in tiny_records)
     public = dict(public_files(tiny_records))
