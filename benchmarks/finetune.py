@@ -25,13 +25,15 @@ from spacy_sprl.scoring import score_records
 from spacy_sprl.training.evaluate import predicted_pairs
 
 EVERYDAY = Path("assets/everyday/test")
+# The test set has so few via, bearing and frame cases that one of them is 0.02.
+MEANINGS = Path("assets/everyday/meanings-test")
 HELD_OUT = [EVERYDAY, Path("assets/everyday/new-domains"), Path("assets/everyday/finetune-test")]
 LEARNED = 50
 DRAWS = 4
 
 
-def shuffled(file: Path) -> list[Record]:
-    records = plain.read(file)
+def shuffled(folder: Path, domain: str) -> list[Record]:
+    records = [record for file in sorted(folder.glob(f"{domain}*.sprl")) for record in plain.read(file)]
     Random(0).shuffle(records)
     return records
 
@@ -49,13 +51,12 @@ def finetune(records: list[Record]) -> Language:
 def other_figures(nlp: Language, domain: str) -> dict[str, float]:
     others = [record for file in sorted(EVERYDAY.glob("*.sprl")) if file.stem != domain for record in plain.read(file)]
     iapr, confluence = (read_records(Path(f"corpus/test/{name}.spacy")) for name in ("iapr", "confluence"))
-    everyday = score_records(predicted_pairs(nlp, others))
-    found = {
-        "IAPR B": f1(nlp, iapr, "official", "B"),
-        "Confluence D": f1(nlp, confluence, "official", "D"),
-        **{f"Other domains, {name}": score for name, score in everyday["overlap"].items()},
-        **{f"Other domains, {name}": everyday["meaning"][name] for name in MEANING_FIELDS},
-    }
+    pairs = list(predicted_pairs(nlp, others))
+    found = {"IAPR B": f1(nlp, iapr, "official", "B"), "Confluence D": f1(nlp, confluence, "official", "D")}
+    pooled = [*pairs, *predicted_pairs(nlp, read_records(MEANINGS))]
+    for label, scores in {"Test and meanings": score_records(pooled), "Test alone": score_records(pairs)}.items():
+        found |= {f"{label}, {name}": score for name, score in scores["overlap"].items()}
+        found |= {f"{label}, {name}": scores["meaning"][name] for name in MEANING_FIELDS}
     return {name: score["f"] if isinstance(score, dict) else score for name, score in found.items()}
 
 
@@ -66,9 +67,9 @@ def print_row(name: str, before: float, changes: list[float]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("domain", choices=["archaeology", "caving", "railway", "stage"])
+    parser.add_argument("domain", choices=["archaeology", "caving", "cells", "deeds", "railway", "stage"])
     domain = parser.parse_args().domain
-    records = [record for folder in HELD_OUT for file in folder.glob(f"{domain}.sprl") for record in shuffled(file)]
+    records = [record for folder in HELD_OUT for record in shuffled(folder, domain)]
     base = spacy.load("en_sprl")
 
     own_before, own_changes, others_after = [], [], []
