@@ -30,10 +30,12 @@ def predicted_pairs(nlp: Language, gold: list[Record]) -> list[tuple[Record, Rec
 def summary(results: dict[str, dict[str, Any]]) -> str:
     """A table of F1 values, one column per corpus."""
     rows = [("official", name) for name in _OFFICIAL] + [("overlap", "relations")]
-    lines = [" " * 28 + "".join(f"{corpus:>12}" for corpus in results)]
+    width = max([12, *(len(corpus) + 1 for corpus in results)])
+    lines = [" " * 28 + "".join(corpus.rjust(width) for corpus in results)]
     for protocol, name in rows:
         cells = (scores[protocol][name] for scores in results.values())
         lines.append(
-            f"{protocol + ' ' + name:28}" + "".join(f"{cell['f']:12.3f}" if cell else " " * 12 for cell in cells)
+            f"{protocol + ' ' + name:28}"
+            + "".join(f"{cell['f']:{width}.3f}" if cell else " " * width for cell in cells)
         )
     return "\n".join(lines)
