@@ -32,8 +32,12 @@ LEARNED = 50
 DRAWS = 4
 
 
+def domain_files(folder: Path, domain: str) -> list[Path]:
+    return sorted(folder.glob(f"{domain}*.sprl"))
+
+
 def shuffled(folder: Path, domain: str) -> list[Record]:
-    records = [record for file in sorted(folder.glob(f"{domain}*.sprl")) for record in plain.read(file)]
+    records = [record for file in domain_files(folder, domain) for record in plain.read(file)]
     Random(0).shuffle(records)
     return records
 
@@ -49,9 +53,10 @@ def finetune(records: list[Record]) -> Language:
 
 
 def other_figures(nlp: Language, domain: str) -> dict[str, float]:
-    others = [record for file in sorted(EVERYDAY.glob("*.sprl")) if file.stem != domain for record in plain.read(file)]
+    own = domain_files(EVERYDAY, domain)
+    others = [record for file in sorted(EVERYDAY.glob("*.sprl")) if file not in own for record in plain.read(file)]
     iapr, confluence = (read_records(Path(f"corpus/test/{name}.spacy")) for name in ("iapr", "confluence"))
-    pairs = list(predicted_pairs(nlp, others))
+    pairs = predicted_pairs(nlp, others)
     found = {"IAPR B": f1(nlp, iapr, "official", "B"), "Confluence D": f1(nlp, confluence, "official", "D")}
     pooled = [*pairs, *predicted_pairs(nlp, read_records(MEANINGS))]
     for label, scores in {"Test and meanings": score_records(pooled), "Test alone": score_records(pairs)}.items():
