@@ -1,0 +1,1 @@
+"""Where the training data comes from: sources, splits, labels, mixes and augmentation."""
