@@ -40,7 +40,7 @@ commands:
   - name: fetch
     help: "Download the public corpora, or copy them from the folder in SPRL_DATA, and verify them"
     script:
-      - "python -m spacy_sprl.training.corpora assets/downloads assets/SHA256SUMS"
+      - "python -m spacy_sprl.corpus.fetch assets/downloads assets/SHA256SUMS"
 
   - name: convert
     help: "Convert the corpora to .spacy files, and cut the dev sets"

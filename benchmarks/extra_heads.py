@@ -10,11 +10,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from torch.nn.functional import cross_entropy
 
+from spacy_sprl.core.schema import role_spans
 from spacy_sprl.models.heads import SpanScorer
 from spacy_sprl.pipeline import pivots
 from spacy_sprl.pipeline.roles import ROLES, likely_spans, pool_rivals
 from spacy_sprl.pipeline.stage import sigmoid
-from spacy_sprl.schema import role_spans
 
 RATE = 0.002
 DEPENDENCY_WEIGHT = 0.1

@@ -17,10 +17,10 @@ import spacy
 from spacy.language import Language
 from typography import f1
 
+from spacy_sprl.core.records import Record
+from spacy_sprl.core.schema import MEANING_FIELDS
 from spacy_sprl.formats import plain
 from spacy_sprl.formats.folder import read_records
-from spacy_sprl.records import Record
-from spacy_sprl.schema import MEANING_FIELDS
 from spacy_sprl.scoring import score_records
 from spacy_sprl.training.evaluate import predicted_pairs
 

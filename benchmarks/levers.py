@@ -15,14 +15,14 @@ from spacy.util import fix_random_seed
 from stages import MEASURES, Pairs, print_table, relations
 from thinc.api import Adam, Optimizer, warmup_linear
 
-from spacy_sprl.conversion import keep_gold
+from spacy_sprl.annotation.conversion import keep_gold
+from spacy_sprl.core.records import Record
+from spacy_sprl.corpus.mix import mixed, read_sentences
 from spacy_sprl.formats.folder import read_records
-from spacy_sprl.records import Record
+from spacy_sprl.text.editing import sentences
 from spacy_sprl.training.calibrate import calibrate
-from spacy_sprl.training.editing import sentences
 from spacy_sprl.training.evaluate import predicted_pairs
 from spacy_sprl.training.export import trainable
-from spacy_sprl.training.reader import mixed, read_sentences
 
 Corpora = dict[str, list[Record]]
 Rows = Iterator[tuple[str, list[float]]]

@@ -16,14 +16,14 @@ from sklearn.pipeline import make_pipeline
 from spacy.language import Language
 from stages import MEASURES, Pairs, print_table, relations
 
+from spacy_sprl.core.records import Record
+from spacy_sprl.core.schema import role_spans
+from spacy_sprl.corpus.mix import read_sentences
 from spacy_sprl.formats.folder import read_records
 from spacy_sprl.pipeline import pivots
 from spacy_sprl.pipeline import relations as builder
-from spacy_sprl.pipeline.sentences import sentence_starts
-from spacy_sprl.records import Record
-from spacy_sprl.schema import role_spans
+from spacy_sprl.text.sentences import sentence_starts
 from spacy_sprl.training.evaluate import predicted_pairs
-from spacy_sprl.training.reader import read_sentences
 
 GATES = (0.02, 0.1)
 

@@ -11,13 +11,13 @@ from unittest.mock import patch
 
 import spacy
 
+from spacy_sprl.core.records import Record
+from spacy_sprl.core.schema import role_spans
 from spacy_sprl.formats.folder import read_records
 from spacy_sprl.pipeline import candidates, pivots
-from spacy_sprl.pipeline.sentences import sentence_starts
-from spacy_sprl.records import Record
-from spacy_sprl.schema import role_spans
 from spacy_sprl.scoring import score_records
 from spacy_sprl.scoring.mistakes import count_mistakes, find_mistakes
+from spacy_sprl.text.sentences import sentence_starts
 from spacy_sprl.training.evaluate import predicted_pairs
 
 Pairs = list[tuple[Record, Record]]

@@ -11,11 +11,11 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from spacy_sprl.errors import DataError
+from spacy_sprl.core.errors import DataError
+from spacy_sprl.core.records import Record
 from spacy_sprl.formats.folder import read_records
-from spacy_sprl.records import Record
 from spacy_sprl.scoring import score_records
-from spacy_sprl.training.editing import Edit, edited, paragraphs
+from spacy_sprl.text.editing import Edit, edited, paragraphs
 from spacy_sprl.training.evaluate import predicted_pairs
 
 Style = Callable[[str], list[Edit]]

@@ -6,17 +6,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .attach import add_to
+    from .annotation.relation import SpatialRelation
+    from .core.schema import RCC8, FrameOfReference, GeneralType, Modality, Orientation, Predicate, Role
     from .display import render
     from .graph import to_graph
-    from .schema import RCC8, FrameOfReference, GeneralType, Orientation, Role, SpatialRelation
+    from .pipeline.attach import add_to
     from .tables import to_dataframe
 
 __all__ = [
     "RCC8",
     "FrameOfReference",
     "GeneralType",
+    "Modality",
     "Orientation",
+    "Predicate",
     "Role",
     "SpatialRelation",
     "add_to",
@@ -24,7 +27,13 @@ __all__ = [
     "to_dataframe",
     "to_graph",
 ]
-_MODULES = {"add_to": "attach", "render": "display", "to_dataframe": "tables", "to_graph": "graph"}
+_MODULES = {
+    "add_to": "pipeline.attach",
+    "SpatialRelation": "annotation.relation",
+    "render": "display",
+    "to_dataframe": "tables",
+    "to_graph": "graph",
+}
 
 # Importing the plugin registers it. Only the command line puts that off, to answer --help without loading spaCy.
 if not sys.argv or Path(sys.argv[0]).stem not in ("-m", "spacy-sprl"):
@@ -36,7 +45,7 @@ def __getattr__(name: str) -> Any:
         return import_module(f".{name}", __name__)
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_MODULES.get(name, 'schema')}", __name__), name)
+    return getattr(import_module(f".{_MODULES.get(name, 'core.schema')}", __name__), name)
 
 
 def __dir__() -> list[str]:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from .extras import needs_extra
-from .inputs import checked_doc
-from .schema import PLACE_FIELDS, SpatialRelation, field_spans
+from .annotation.inputs import checked_doc
+from .annotation.relation import SpatialRelation
+from .core.extras import needs_extra
+from .core.schema import PLACE_FIELDS, field_spans
 from .tables import relation_row
 
 if TYPE_CHECKING:

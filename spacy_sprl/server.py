@@ -9,9 +9,9 @@ from typing import Annotated
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .conversion import doc_to_record
+from .annotation.conversion import doc_to_record
+from .core.extras import needs_extra
 from .display import page, render
-from .extras import needs_extra
 from .formats import jsonl
 
 with needs_extra("serve"):

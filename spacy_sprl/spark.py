@@ -7,8 +7,8 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from .extras import needs_extra
-from .schema import CLOSED_FIELDS, PLURAL_FIELDS, SPAN_FIELDS
+from .core.extras import needs_extra
+from .core.schema import CLOSED_FIELDS, PLURAL_FIELDS, SPAN_FIELDS
 
 with needs_extra("spark"):
     from pyspark.sql import DataFrame, functions

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .extras import needs_extra
-from .inputs import Docs, each_doc
-from .schema import CLOSED_FIELDS, SPAN_FIELDS, SpatialRelation, field_spans
+from .annotation.inputs import Docs, each_doc
+from .annotation.relation import SpatialRelation
+from .core.extras import needs_extra
+from .core.schema import CLOSED_FIELDS, SPAN_FIELDS, field_spans
 
 if TYPE_CHECKING:
     import pandas

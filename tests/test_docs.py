@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 import pytest
 from markdown_it import MarkdownIt
 
-from spacy_sprl.extras import MissingExtra
+from spacy_sprl.core.extras import MissingExtra
 from spacy_sprl.formats import plain
 
 ROOT = Path(__file__).resolve().parents[1]

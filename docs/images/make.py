@@ -15,7 +15,7 @@ import uvicorn
 from playwright.sync_api import Page, sync_playwright
 
 from spacy_sprl import render
-from spacy_sprl.conversion import record_to_doc
+from spacy_sprl.annotation.conversion import record_to_doc
 from spacy_sprl.formats import plain
 from spacy_sprl.server import create_app
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from ..errors import DataError, DataWarning
-from ..extras import MissingExtra
+from ..core.errors import DataError, DataWarning
+from ..core.extras import MissingExtra
 from .annotate import annotate
 from .check import check
 from .console import say

@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..errors import DataError, DataWarning
+from ..core.errors import DataError, DataWarning
+from ..core.records import Record
 from ..formats.folder import annotation_files, read_records
-from ..records import Record
 from .console import say
 from .xml_lines import with_lines
 

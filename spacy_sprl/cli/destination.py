@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from ..errors import DataError
+from ..core.errors import DataError
 from .console import inert
 
 STANDARD = "-"

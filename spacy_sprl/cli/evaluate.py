@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from ..errors import DataError
+from ..core.errors import DataError
 from . import destination, options
 from .console import Faults, progress
 

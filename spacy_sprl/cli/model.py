@@ -9,11 +9,11 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..conversion import doc_to_record
-from ..errors import DataError
-from ..extensions import store_relations, stored_relations
-from ..records import Record, RelationRecord
-from ..schema import ROLES_KEY, role_spans
+from ..annotation.conversion import doc_to_record
+from ..annotation.storage import store_relations, stored_relations
+from ..core.errors import DataError
+from ..core.records import Record, RelationRecord
+from ..core.schema import ROLES_KEY, role_spans
 from . import workers
 
 Annotated = tuple[Record, Doc]

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from pathlib import Path
 
-from ..errors import DataError
-from ..records import Record
+from ..core.errors import DataError
+from ..core.records import Record
 from .console import counted, say
 
 

@@ -7,9 +7,9 @@ from html import escape
 import spacy
 from spacy.language import Language
 
-from ..conversion import record_to_doc
+from ..annotation.conversion import record_to_doc
+from ..core.records import Offsets, Record, RelationRecord
 from ..display import page, render
-from ..records import Offsets, Record, RelationRecord
 from ..scoring.mistakes import KINDS, Mistake
 
 _TITLE = "Gold against predicted"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..schema import MEANING_FIELDS, Role
+from ..core.schema import MEANING_FIELDS, Role
 from ..scoring.counting import RELATION_TASKS
 from ..scoring.mistakes import KINDS
 from .console import counted

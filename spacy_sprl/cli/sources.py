@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
-from ..errors import DataError, DataWarning
-from ..formats import docbin, jsonl, markup, msprl, plain
+from ..core.errors import DataError, DataWarning
+from ..core.records import Record
+from ..formats import docbin, jsonl, msprl, plain, xml_text
 from ..formats.folder import visible_files
-from ..records import Record
 from . import spreadsheet
 from .console import Faults, counted, say
 from .decoding import SAMPLE_BYTES, check_decoded, decoded
@@ -137,10 +137,10 @@ def _whole(lines: Iterable[str], name: str) -> str:
 
 def _xml(stream: BufferedReader, name: str) -> list[Record]:
     try:
-        root = markup.read_root(stream)  # type: ignore[arg-type]  # the parser takes an open file too
+        root = xml_text.read_root(stream)  # type: ignore[arg-type]  # the parser takes an open file too
     except DataError as error:
         raise DataError(str(error).replace(str(stream), name)) from None
     if root.find("SCENE") is None:
-        return [Record(markup.read_text(root, name), name=name, meta=markup.read_meta(root))]
+        return [Record(xml_text.read_text(root, name), name=name, meta=xml_text.read_meta(root))]
     with warnings.catch_warnings(action="ignore", category=DataWarning):  # only the texts are used
         return msprl.from_root(root, name)

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from ..errors import DataError
-from ..records import Record
+from ..core.errors import DataError
+from ..core.records import Record
 from .decoding import check_decoded
 from .fields import text_key
 

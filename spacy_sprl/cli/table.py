@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from ..schema import MEANING_FIELDS, SpatialRelation
+from ..annotation.relation import SpatialRelation
+from ..core.schema import MEANING_FIELDS
 from ..tables import relation_row
 from .console import inert
 from .fields import as_text

@@ -8,11 +8,11 @@ from pathlib import Path
 import spacy
 from defusedxml.ElementTree import fromstring
 
-from ..conversion import record_to_doc
-from ..errors import DataWarning
+from ..annotation.conversion import record_to_doc
+from ..core.errors import DataWarning
+from ..core.records import Record
 from ..formats import docbin, jsonl, msprl, plain, semeval
-from ..formats.losses import losses
-from ..records import Record
+from ..formats.dropped import losses
 from . import destination, xml_output
 from .console import counted, say
 

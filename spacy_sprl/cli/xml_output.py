@@ -7,8 +7,8 @@ from os.path import commonpath
 from pathlib import Path
 from typing import Any
 
-from ..formats import markup, semeval
-from ..records import Record
+from ..core.records import Record
+from ..formats import semeval, xml_text
 from . import destination
 from .console import say
 from .fields import as_text
@@ -33,7 +33,7 @@ def with_text_fields(record: Record) -> Record:
             meta[name] = value
             continue
         tag = _NOT_IN_TAG.sub("_", name)
-        while tag in meta or not markup.writable_meta({tag: ""}):
+        while tag in meta or not xml_text.writable_meta({tag: ""}):
             tag = f"input_{tag}"
         meta[tag] = as_text(value)
     return replace(record, meta=meta)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import srsly
 from defusedxml import ElementTree
 
-from ..errors import DataError
+from ..core.errors import DataError
 from .tidy import as_text, detokenized, html_paragraphs
 
 Parts = Iterator[tuple[str, list[str]]]  # each document's name and paragraphs
@@ -131,7 +131,10 @@ def _storms(file: Path) -> Parts:
 
 
 def _alfred(file: Path) -> Parts:
-    yield file.parent.name, [s for told in srsly.read_json(file)["turk_annotations"]["anns"] for s in told["high_descs"]]
+    yield (
+        file.parent.name,
+        [s for told in srsly.read_json(file)["turk_annotations"]["anns"] for s in told["high_descs"]],
+    )
 
 
 def _rvs(file: Path) -> Parts:

@@ -4,7 +4,9 @@ import zlib
 
 # Sources that training never reads. Two are books for dev, two are books for test, and two are whole collections.
 UNSEEN_SOURCES = ("wikinews", "cooking")
-_WHOLE = {"roosevelt": "dev", "dixon": "dev", "slocum": "test", "buchan": "test"} | dict.fromkeys(UNSEEN_SOURCES, "test")
+_WHOLE = {"roosevelt": "dev", "dixon": "dev", "slocum": "test", "buchan": "test"} | dict.fromkeys(
+    UNSEEN_SOURCES, "test"
+)
 _TRAIN_ONLY = {"muir", "shackleton", "garrard", "whymper", "norton", "ransome", "hemingway", "framenet"}
 # The percentage of a source's documents in test, and in dev. Small sources and those with a benchmark give more.
 _PERCENT = {"localities": (30, 15), "alfred": (15, 10), "parks": (12, 10), "masc-speech": (15, 15)}

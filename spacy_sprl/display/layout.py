@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc, Span
 
-from ..schema import ROLES_KEY, SpatialRelation, role_spans
+from ..annotation.relation import SpatialRelation
+from ..core.schema import ROLES_KEY, role_spans
 
 Range = tuple[int, int]
 _MOST_COLUMNS = 3

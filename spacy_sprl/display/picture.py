@@ -6,8 +6,8 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 
-from ..inputs import Docs, each_doc
-from .markup import doc_markup
+from ..annotation.inputs import Docs, each_doc
+from .doc_html import doc_markup
 
 _STYLE = f"<style>\n{files(__package__).joinpath('picture.css').read_text(encoding='utf-8')}</style>\n"
 _HEAD = """<!DOCTYPE html>

@@ -10,10 +10,10 @@ from typing import Any
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..conversion import GOLD_KEY, gold_record
-from ..errors import DataError, DataWarning
-from ..records import Record, packable
-from ..schema import ROLES_KEY
+from ..annotation.conversion import GOLD_KEY, gold_record
+from ..core.errors import DataError, DataWarning
+from ..core.records import Record, packable
+from ..core.schema import ROLES_KEY
 from .jsonl import beside
 
 SUFFIX = ".spacy"

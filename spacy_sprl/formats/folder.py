@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ..errors import DataError
-from ..records import Record
-from . import docbin, jsonl, markup, msprl, plain, semeval
+from ..core.errors import DataError
+from ..core.records import Record
+from . import docbin, jsonl, msprl, plain, semeval, xml_text
 
 
 def read_records(path: Path) -> list[Record]:
@@ -34,7 +34,7 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def _read_xml(path: Path) -> list[Record]:
-    root = markup.read_root(path)
+    root = xml_text.read_root(path)
     if root.find("SCENE") is not None:
         return msprl.from_root(root, str(path))
     return [semeval.from_root(root, str(path))]

@@ -9,19 +9,11 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ..errors import DataError
-from ..records import Offsets, Record, RelationRecord, SpanRecord
-from ..schema import (
-    CLOSED_FIELDS,
-    MEANING_FIELDS,
-    PLURAL_FIELDS,
-    ROLE_FIELDS,
-    SPAN_FIELDS,
-    Role,
-    SpatialRelation,
-    usual_type,
-)
-from .markup import are_attributes
+from ..annotation.relation import SpatialRelation
+from ..core.errors import DataError
+from ..core.records import Offsets, Record, RelationRecord, SpanRecord
+from ..core.schema import CLOSED_FIELDS, MEANING_FIELDS, PLURAL_FIELDS, ROLE_FIELDS, SPAN_FIELDS, Role, usual_type
+from .xml_text import are_attributes
 
 SUFFIX = ".jsonl"
 KEYS = ("text", "roles", "relations")

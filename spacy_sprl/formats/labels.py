@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from enum import StrEnum
 from typing import Any
 
-from ..records import RelationRecord
-from ..schema import MEANING_FIELDS, RCC8, FrameOfReference, GeneralType, Orientation
+from ..core.records import RelationRecord
+from ..core.schema import MEANING_FIELDS, RCC8, FrameOfReference, GeneralType, Orientation
 
 ATTRIBUTES = ("general_type", "specific_type", "RCC8_value", "relative_value", "absolute_value", "FoR")
 # RCC8 names differ by one letter, so a near match would be a guess.

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
-from ..errors import DataError
-from ..records import Record
-from . import markup
+from ..core.errors import DataError
+from ..core.records import Record
+from . import xml_text
 from .tags import TagWriter, read_tags
 
 
 def read(path: Path) -> list[Record]:
     """One record for each sentence. Its `meta` has the scene's elements, and its own attributes under SENTENCE."""
-    return from_root(markup.read_root(path), str(path))
+    return from_root(xml_text.read_root(path), str(path))
 
 
 def from_root(root: Element, name: str) -> list[Record]:
@@ -27,8 +27,8 @@ def from_root(root: Element, name: str) -> list[Record]:
         for sentence in scene.iterfind("SENTENCE"):
             place = f"{name}:{sentence.get('id', len(records) + 1)}"
             tags = (child for child in sentence if child.tag != "TEXT")
-            record = read_tags(tags, markup.read_text(sentence, place), place, msprl=True)
-            record.meta = {**markup.read_meta(scene), "SENTENCE": dict(sentence.attrib)}
+            record = read_tags(tags, xml_text.read_text(sentence, place), place, msprl=True)
+            record.meta = {**xml_text.read_meta(scene), "SENTENCE": dict(sentence.attrib)}
             records.append(record)
     return records
 
@@ -39,16 +39,16 @@ def dumps(records: Iterable[Record]) -> str:
     root = Element("SpRL")
     writer = TagWriter(records, msprl=True)
     start = 0
-    for meta, group in groupby(enumerate(records, 1), key=lambda item: markup.writable_meta(item[1].meta)):
+    for meta, group in groupby(enumerate(records, 1), key=lambda item: xml_text.writable_meta(item[1].meta)):
         scene = SubElement(root, "SCENE")
-        markup.add_meta(scene, meta)
+        xml_text.add_meta(scene, meta)
         for number, record in group:
             end = start + len(record.text) + 2  # as if a blank line followed each sentence
             attrs: Any = record.meta.get("SENTENCE")
-            if not markup.are_attributes(attrs):  # a user's own field may have this name
+            if not xml_text.are_attributes(attrs):  # a user's own field may have this name
                 attrs = {"id": f"s{number}", "start": str(start), "end": str(end)}
             sentence = SubElement(scene, "SENTENCE", attrs)
-            markup.add_text(sentence, record.text)
+            xml_text.add_text(sentence, record.text)
             writer.add(sentence, record)
             start = end
-    return markup.to_string(root)
+    return xml_text.to_string(root)

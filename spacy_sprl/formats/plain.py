@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import DataError
-from ..records import Offsets, Record, RelationRecord
-from ..schema import (
+from ..core.errors import DataError
+from ..core.records import Offsets, Record, RelationRecord
+from ..core.schema import (
     CLOSED_FIELDS,
     IMPLICIT_ROLES,
     PLACE_FIELDS,
@@ -39,6 +39,7 @@ KEYS = {
     "frame": "frame_of_reference",
     "meters": "meters",
     "bearing": "bearing",
+    "modality": "modality",
     "type": "general_type",
     "negated": "negated",
 }

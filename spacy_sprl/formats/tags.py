@@ -8,11 +8,11 @@ from itertools import count
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
-from ..errors import DataError, DataWarning
-from ..records import Offsets, Record, RelationRecord, SpanRecord
-from ..schema import ROLE_FIELDS, Role, field_spans
+from ..core.errors import DataError, DataWarning
+from ..core.records import Offsets, Record, RelationRecord, SpanRecord
+from ..core.schema import ROLE_FIELDS, Role, field_spans
 from . import labels
-from .markup import words
+from .xml_text import words
 
 _IMPLICIT = (-1, -1)
 _ROLES = {tag: role for role in Role for tag in (role, role.replace("_", ""))}

@@ -47,7 +47,7 @@ def marked_reader(width: int = 192, hidden_width: int = 128, depth: int = 1, dro
 @registry.architectures("spacy-sprl.OnnxNetwork.v1")
 def onnx_network(threads: int = 1) -> Network:
     """Any exported network. It predicts but cannot learn."""
-    from .onnx_runtime import OnnxShim
+    from ..runtime.sessions import OnnxShim
 
     return _network("sprl_onnx", OnnxShim(threads))
 

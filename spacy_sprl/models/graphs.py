@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import DataError
+from ..core.errors import DataError
 from .architectures import MAX_POSITION
 from .quantized import Graph
 

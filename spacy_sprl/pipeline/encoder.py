@@ -12,7 +12,7 @@ from spacy.training import Example
 from thinc.api import Optimizer
 
 from ..models.architectures import Inputs
-from ..models.pieces import WordPieces
+from ..text.pieces import WordPieces
 from .stage import Stage
 from .windows import ENCODINGS, Encoding, Window, cut
 

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..quantities import HEADING_WORD, parse_bearing, parse_meters
-from ..records import RelationRecord
-from ..schema import (
+from ..core.records import RelationRecord
+from ..core.schema import (
     PLACE_FIELDS,
     RCC8,
     FrameOfReference,
@@ -17,7 +16,8 @@ from ..schema import (
     Role,
     field_spans,
 )
-from .candidates import Candidate
+from ..decoding.candidates import Candidate
+from ..meaning.quantities import HEADING_WORD, parse_bearing, parse_meters
 from .stage import sigmoid
 from .windows import Window, Words, overlap
 

@@ -2,9 +2,9 @@
 
 import random
 
-from ..records import Record, RelationRecord
-from ..schema import IMPLICIT_ROLES, Role
-from .candidates import Candidate, from_frame, from_gold
+from ..core.records import Record, RelationRecord
+from ..core.schema import IMPLICIT_ROLES, Role
+from ..decoding.candidates import Candidate, from_frame, from_gold
 from .windows import Window
 
 _MAX_MISTAKES = 3

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
+from ..core.records import Record, RelationRecord
+from ..core.schema import IMPLICIT_ROLES, PIVOT_ROLES, Role, role_spans
 from ..models.architectures import Inputs
-from ..records import Record, RelationRecord
-from ..schema import IMPLICIT_ROLES, PIVOT_ROLES, Role, role_spans
 from .roles import ROLES, pool_rivals
 from .stage import Head, Probe, reader_inputs, sigmoid
 from .windows import Frame, Scored, Window, Words, overlap

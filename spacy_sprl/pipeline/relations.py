@@ -8,11 +8,11 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..extensions import store_relations
+from ..annotation.storage import store_relations
+from ..core.records import Record, RelationRecord
+from ..core.schema import IMPLICIT_ROLES, PLACE_FIELDS, ROLE_FIELDS, Role, role_spans
+from ..decoding.candidates import Candidate, from_frame, select
 from ..models.architectures import Inputs, Network
-from ..records import Record, RelationRecord
-from ..schema import IMPLICIT_ROLES, PLACE_FIELDS, ROLE_FIELDS, Role, role_spans
-from .candidates import Candidate, from_frame, select
 from .meaning import MEANING_OUTPUTS, PLACE_WEIGHT, meaning_gradient, read_meaning
 from .negatives import training_rows
 from .roles import ROLES, confident_spans, set_role_spans

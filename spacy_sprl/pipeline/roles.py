@@ -12,9 +12,9 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Ops, Ragged
 
+from ..core.records import Record
+from ..core.schema import ROLES_KEY, Role
 from ..models.architectures import Network
-from ..records import Record
-from ..schema import ROLES_KEY, Role
 from .stage import Head, Probe, sigmoid
 from .windows import Scored, Window, overlap, windows_after
 

@@ -11,9 +11,9 @@ from spacy.training import Example, validate_examples
 from spacy.util import minibatch
 from thinc.api import Optimizer
 
-from ..conversion import gold_record
+from ..annotation.conversion import gold_record
+from ..core.records import Record
 from ..models.architectures import MAX_POSITION, Inputs
-from ..records import Record
 from .windows import ENCODINGS, Window, Words, windows_after
 
 # Bounds the encoder output that is alive at once, whatever batch size the caller asks for.

@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from spacy.tokens import Doc
 
-from ..records import Offsets, Record
-from ..schema import Role
+from ..core.records import Offsets, Record
+from ..core.schema import Role
 
 # In word pieces. A longer sentence is cut into overlapping windows, each with a margin of context.
 WINDOW_PIECES = 112

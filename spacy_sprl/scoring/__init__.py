@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy
 
-from ..errors import DataError
-from ..records import Record
-from . import everyday, exact, official
+from ..core.errors import DataError
+from ..core.records import Record
+from . import exact, official, overlap
 from .counting import Counts
 
 __all__ = ["bootstrap_interval", "score_records"]
@@ -18,13 +18,13 @@ def score_records(pairs: Iterable[tuple[Record, Record]]) -> dict[str, dict[str,
     """Each protocol's measures: `p`, `r` and `f`, or one number, or None where there is no case."""
     totals: list[Counts] = [Counter(), Counter(), Counter()]
     for predicted, gold in _checked(pairs):
-        for total, count in zip(totals, (official.count, exact.count, everyday.count), strict=True):
+        for total, count in zip(totals, (official.count, exact.count, overlap.count), strict=True):
             total.update(count(predicted, gold))
     return {
         "official": official.summarize(totals[0]),
         "exact": exact.summarize(totals[1]),
-        "overlap": everyday.summarize_overlap(totals[2]),
-        "meaning": everyday.summarize_meaning(totals[2]),
+        "overlap": overlap.summarize_overlap(totals[2]),
+        "meaning": overlap.summarize_meaning(totals[2]),
     }
 
 

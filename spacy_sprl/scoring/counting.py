@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from ..records import Offsets, RelationRecord
-from ..schema import ROLE_FIELDS, Role, field_spans
+from ..core.records import Offsets, RelationRecord
+from ..core.schema import ROLE_FIELDS, Role, field_spans
 
 # The keys are a measure's name and what is counted for it. Counts of several records are summed.
 Counts = Counter[tuple[Any, ...]]

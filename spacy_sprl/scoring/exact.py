@@ -3,9 +3,9 @@
 from collections import Counter
 from functools import partial
 
-from ..conversion import trim
-from ..records import Offsets, Record
-from ..schema import Role
+from ..annotation.conversion import trim
+from ..core.records import Offsets, Record
+from ..core.schema import Role
 from .counting import PRF, RELATION_TASKS, ROLE_TASKS, Counts, Slots, prf, slots, tally, tally_role
 from .official import scored_relations
 

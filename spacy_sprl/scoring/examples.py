@@ -5,8 +5,8 @@ from typing import Any
 
 from spacy.training import Example
 
-from ..conversion import doc_to_record, gold_record
-from ..schema import MEANING_FIELDS, Role
+from ..annotation.conversion import doc_to_record, gold_record
+from ..core.schema import MEANING_FIELDS, Role
 from . import score_records
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from ..conversion import trim
-from ..records import Offsets, Record, RelationRecord
-from ..schema import MEANING_FIELDS, PIVOT_ROLES, ROLE_FIELDS, Role, field_spans, role_spans
-from .everyday import count as count_overlap
+from ..annotation.conversion import trim
+from ..core.records import Offsets, Record, RelationRecord
+from ..core.schema import MEANING_FIELDS, PIVOT_ROLES, ROLE_FIELDS, Role, field_spans, role_spans
 from .official import scored_relations
+from .overlap import count as count_overlap
 
 
 class Kind(NamedTuple):

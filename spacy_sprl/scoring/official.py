@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from operator import eq
 
-from ..records import Offsets, Record, RelationRecord
-from ..schema import RCC8, Role
+from ..core.records import Offsets, Record, RelationRecord
+from ..core.schema import RCC8, Role
 from .counting import PRF, RELATION_TASKS, ROLE_TASKS, Counts, Slots, pair_up, prf, slots, tally, tally_role
 
 MEASURES = (*map(str, Role), *ROLE_TASKS, *(task + form for task in RELATION_TASKS for form in ("", "_strict")))

@@ -3,11 +3,11 @@
 import numpy as np
 from spacy.language import Language
 
-from ..errors import DataError
-from ..pipeline.candidates import from_gold
+from ..core.errors import DataError
+from ..core.records import Record
+from ..decoding.candidates import from_gold
 from ..pipeline.relations import UNCALIBRATED, RelationBuilder
 from ..pipeline.stage import sigmoid
-from ..records import Record
 
 # Pulls the weights towards their defaults, which matters only with a tiny dev set.
 _RIDGE = 2.0

@@ -9,14 +9,14 @@ from random import Random
 from spacy.language import Language
 from tqdm import tqdm
 
-from ..conversion import doc_to_record
+from ..annotation.conversion import doc_to_record
+from ..core.records import Record
+from ..corpus.augment import Augmenter
+from ..corpus.mix import read_sentences
 from ..formats import jsonl
 from ..formats.folder import read_records
-from ..records import Record
-from .augment import Augmenter
-from .editing import sentences
+from ..text.editing import sentences
 from .prose import nltk_sentences, written_sentences
-from .reader import read_sentences
 
 _WORDS = range(4, 51)
 _SHARED_RUN = 12

@@ -5,10 +5,10 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..conversion import doc_to_record
+from ..annotation.conversion import doc_to_record
+from ..core.records import Record
+from ..core.schema import Role
 from ..formats.folder import read_records
-from ..records import Record
-from ..schema import Role
 from ..scoring import bootstrap_interval, score_records
 
 _OFFICIAL = (*map(str, Role), "B", "B_strict", "D", "D_strict", "E")

@@ -7,9 +7,9 @@ from spacy.language import Language
 from spacy.util import load_model_from_config
 
 from ..models.graphs import build_graph
-from ..models.onnx_runtime import OnnxShim
 from ..models.quantized import dequantized_weights
 from ..pipeline.stage import Stage
+from ..runtime.sessions import OnnxShim
 
 _TRAINABLE = {
     "encoder": ("spacy-sprl.TransformerEncoder.v1", ("name", "layers", "train_embeddings")),

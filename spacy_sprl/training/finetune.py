@@ -9,9 +9,9 @@ from spacy.util import fix_random_seed
 from thinc.api import Adam
 from tqdm import trange
 
-from ..errors import DataError
+from ..core.errors import DataError
+from ..corpus.mix import read_sentences, training_mix
 from .export import shims_of, trainable
-from .reader import read_sentences, training_mix
 from .replay import Replay
 
 _BATCH = 10

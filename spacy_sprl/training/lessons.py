@@ -11,11 +11,11 @@ from spacy.language import Language
 from spacy.util import minibatch
 from tqdm import tqdm
 
+from ..core.records import Record
+from ..corpus.mix import mixed, read_sentences
 from ..models.architectures import Inputs
 from ..models.torch_runtime import batch_of, pad
 from ..pipeline.encoder import Encoder
-from ..records import Record
-from .reader import mixed, read_sentences
 
 LABELLED = {"iapr": 0.03, "confluence": 0.07, "everyday": 0.17}
 _UNLABELLED = {"prose": 0.39, "written": 0.18, "recombined": 0.16}

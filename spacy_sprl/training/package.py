@@ -7,7 +7,7 @@ from pathlib import Path
 import spacy
 from spacy.cli.package import package as spacy_package
 
-from ..errors import DataError
+from ..core.errors import DataError
 
 _SHIPPED_LIMIT = 30_000_000
 

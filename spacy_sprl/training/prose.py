@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..errors import DataError
-from ..pipeline.sentences import sentence_starts
+from ..core.errors import DataError
+from ..text.sentences import sentence_starts
 
 # The sentences that FrameNet took from the British National Corpus, without their labels.
 _BNC_SENTENCE = re.compile(r'<sentence (?:corpID="111" |(?=sentNo))[^>]*>\s*<text>(.*?)</text>')

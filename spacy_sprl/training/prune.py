@@ -13,13 +13,13 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
 
+from ..corpus.mix import training_mix
 from ..pipeline.roles import MAX_SPAN_WORDS
 from ..pipeline.stage import Head
 from ..pipeline.windows import ENCODINGS
 from . import surgery
 from .export import shims_of
 from .lessons import LABELLED, Lesson, read_lessons
-from .reader import training_mix
 
 # The cuts are spread over the first steps, large ones first.
 _CUTS = 8

@@ -13,13 +13,13 @@ from spacy.util import minibatch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from ..core.records import Record
+from ..corpus.mix import mixed, read_sentences
 from ..models.torch_runtime import batch_of, pad
 from ..pipeline.stage import Head
 from ..pipeline.windows import ENCODINGS, Window
-from ..records import Record
 from .export import shims_of, trainable
 from .prose import written_sentences
-from .reader import mixed, read_sentences
 
 _LABELLED = {"iapr": 0.07, "confluence": 0.2, "everyday": 0.33}
 # The base is less sure of these, so they show a drift sooner.

@@ -9,8 +9,8 @@ import srsly
 import typer
 from spacy.cli._util import parse_config_overrides
 
-from ..errors import DataError
-from ..extras import MissingExtra, needs_extra
+from ..core.errors import DataError
+from ..core.extras import MissingExtra, needs_extra
 from ..formats.folder import read_records
 from . import results
 

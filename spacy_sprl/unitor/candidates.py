@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
-from ..records import RelationRecord
-from ..schema import PIVOT_ROLES, ROLE_FIELDS, Role
+from ..core.records import RelationRecord
+from ..core.schema import PIVOT_ROLES, ROLE_FIELDS, Role
 from .features import SYMBOLS
 from .sentences import Frame, Mention, Sentence
 

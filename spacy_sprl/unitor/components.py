@@ -12,8 +12,8 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..extensions import store_relations
-from ..schema import ROLES_KEY, Role
+from ..annotation.storage import store_relations
+from ..core.schema import ROLES_KEY, Role
 from ..scoring.examples import score_examples
 from .candidates import pooled
 from .sentences import Frame, read_sentences, unit_vectors

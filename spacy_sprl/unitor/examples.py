@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..errors import DataError
-from ..records import Record, SpanRecord
-from ..schema import role_spans
+from ..core.errors import DataError
+from ..core.records import Record, SpanRecord
+from ..core.schema import role_spans
 from ..scoring import official
 from ..scoring.counting import Counts
 from .candidates import Candidate

@@ -3,7 +3,7 @@
 from spacy.language import Language
 from spacy.pipeline import Pipe
 
-from ..extras import needs_extra
+from ..core.extras import needs_extra
 
 _PARSE = ["token.tag", "token.lemma", "token.dep", "token.head", "token.is_sent_start"]
 

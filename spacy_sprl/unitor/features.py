@@ -1,6 +1,6 @@
 """The features of section 2 of the paper. In each phase every word has the same number of them."""
 
-from ..schema import Role
+from ..core.schema import Role
 from .sentences import Mention, Sentence
 
 SYMBOLS = {Role.SPATIAL_INDICATOR: "SI", Role.MOTION_INDICATOR: "MI"}

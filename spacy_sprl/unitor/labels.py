@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..schema import Role
+from ..core.schema import Role
 from .sentences import Mention
 
 OUTSIDE = 0

@@ -8,12 +8,12 @@ from typing import Any
 from spacy.language import Language
 from wasabi import table
 
-from ..conversion import doc_to_record
+from ..annotation.conversion import doc_to_record
+from ..core.records import Record
 from ..formats import semeval
 from ..formats.folder import annotation_files
-from ..records import Record
 from ..scoring import bootstrap_interval, score_records
-from ..training.editing import paragraphs
+from ..text.editing import paragraphs
 
 FOLDERS = {"iapr": "sprl2013/IAPR TC-12", "confluence": "sprl2013/ConfluenceProject"}
 _HEADLINE = {"iapr": "B", "confluence": "D"}

@@ -8,8 +8,8 @@ import numpy as np
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
-from ..records import Offsets
-from ..schema import Role
+from ..core.records import Offsets
+from ..core.schema import Role
 
 # The work on a sentence grows faster than its length, so a longer one is read in parts.
 MAX_WORDS = 120

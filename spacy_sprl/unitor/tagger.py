@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..schema import Role
+from ..core.schema import Role
 from . import svm_hmm
 from .features import pivot_features, word_features
 from .labels import Labels

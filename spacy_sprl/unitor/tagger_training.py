@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import DataError
-from ..schema import Role
+from ..core.errors import DataError
+from ..core.schema import Role
 from .examples import Example, Examples
 from .features import SYMBOLS, pivot_features, word_features
 from .labels import Labels

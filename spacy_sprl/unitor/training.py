@@ -9,8 +9,8 @@ from spacy.util import load_model_from_config
 from spacy.vectors import BaseVectors
 from thinc.api import Config
 
-from ..errors import DataError
-from ..records import Record
+from ..core.errors import DataError
+from ..core.records import Record
 from .examples import Examples
 from .sentences import unit_vectors
 from .tagger_training import train_tagger

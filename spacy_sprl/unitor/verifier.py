@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..records import RelationRecord
-from ..schema import GeneralType, Role
+from ..core.records import RelationRecord
+from ..core.schema import GeneralType, Role
 from .candidates import Candidate, Shape, combine, cross_product, select
 from .kernel import Embed, Forest
 from .sentences import Frame, Sentence

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from sklearn.svm import SVC
 
-from ..schema import GeneralType, Role
+from ..core.schema import GeneralType, Role
 from .candidates import Candidate, combine, common_shapes, cross_product, pooled, select
 from .examples import Examples
 from .kernel import Embed, Forest

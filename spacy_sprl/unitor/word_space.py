@@ -15,7 +15,7 @@ from sklearn.utils.extmath import randomized_svd
 from spacy.language import Language
 from spacy.vectors import Vectors
 
-from ..errors import DataError
+from ..core.errors import DataError
 from ..formats.folder import visible_files
 
 WINDOW = 3

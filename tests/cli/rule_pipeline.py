@@ -6,9 +6,10 @@ Run as a script, it is the command line with this component registered.
 from spacy.language import Language
 from spacy.tokens import Span
 
-from spacy_sprl import SpatialRelation, extensions  # noqa: F401
+from spacy_sprl import SpatialRelation
+from spacy_sprl.annotation import storage  # noqa: F401
 from spacy_sprl.cli import main
-from spacy_sprl.schema import role_spans
+from spacy_sprl.core.schema import role_spans
 
 SCORES = {"on": 0.9, "near": 0.5}
 

@@ -1,7 +1,7 @@
 import pytest
 
+from spacy_sprl.core.records import Record, RelationRecord
 from spacy_sprl.formats.plain import loads
-from spacy_sprl.records import Record, RelationRecord
 from spacy_sprl.scoring.mistakes import KINDS, find_mistakes
 
 TEXT = "A man and a dog sit on the old bench and the wall by a tree"

@@ -5,8 +5,8 @@ import spacy
 import srsly
 from spacy.tokens import DocBin, Span
 
-from spacy_sprl.conversion import GOLD_KEY, record_to_doc
-from spacy_sprl.errors import DataError, DataWarning
+from spacy_sprl.annotation.conversion import GOLD_KEY, record_to_doc
+from spacy_sprl.core.errors import DataError, DataWarning
 from spacy_sprl.formats import docbin, plain
 
 ENGLISH = spacy.blank("en")

@@ -5,10 +5,10 @@ import pytest
 import spacy
 from defusedxml.ElementTree import fromstring
 
-from spacy_sprl.conversion import record_to_doc
-from spacy_sprl.errors import DataError
+from spacy_sprl.annotation.conversion import record_to_doc
+from spacy_sprl.core.errors import DataError
 from spacy_sprl.formats import docbin, jsonl, msprl, semeval
-from spacy_sprl.formats.losses import losses
+from spacy_sprl.formats.dropped import losses
 
 GO = {"start": 0, "end": 2}
 

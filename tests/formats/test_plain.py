@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from spacy_sprl.errors import DataError
+from spacy_sprl.core.errors import DataError
+from spacy_sprl.core.records import Record, RelationRecord
 from spacy_sprl.formats import plain
-from spacy_sprl.records import Record, RelationRecord
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "trip.sprl"
 MUG = "The mug is on a tray on the shelf.\n"

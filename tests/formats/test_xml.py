@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from spacy_sprl.errors import DataError, DataWarning
+from spacy_sprl.core.errors import DataError, DataWarning
+from spacy_sprl.core.records import Record
+from spacy_sprl.core.schema import Role, role_spans
 from spacy_sprl.formats import msprl, plain, semeval
 from spacy_sprl.formats.folder import read_records
-from spacy_sprl.records import Record
-from spacy_sprl.schema import Role, role_spans
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 MUG = (SAMPLES / "mug.xml").read_text(encoding="utf-8")

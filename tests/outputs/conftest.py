@@ -3,7 +3,7 @@ import shutil
 import pytest
 import spacy
 
-from spacy_sprl.conversion import record_to_doc
+from spacy_sprl.annotation.conversion import record_to_doc
 from spacy_sprl.formats import plain
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from spacy_sprl.core.schema import Role
 from spacy_sprl.formats import semeval
-from spacy_sprl.schema import Role
 from spacy_sprl.scoring import score_records
 
 pytestmark = pytest.mark.filterwarnings("ignore::spacy_sprl.errors.DataWarning")

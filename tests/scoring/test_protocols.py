@@ -4,10 +4,10 @@ import pytest
 import spacy
 from spacy.training import Example
 
-from spacy_sprl.conversion import record_to_doc
-from spacy_sprl.errors import DataError
+from spacy_sprl.annotation.conversion import record_to_doc
+from spacy_sprl.core.errors import DataError
+from spacy_sprl.core.records import Record, RelationRecord, SpanRecord
 from spacy_sprl.formats import plain
-from spacy_sprl.records import Record, RelationRecord, SpanRecord
 from spacy_sprl.scoring import bootstrap_interval, score_records
 from spacy_sprl.scoring.examples import score_examples
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from spacy.util import load_config
 
+from spacy_sprl.corpus.convert import write_docs
 from spacy_sprl.formats import plain
 from spacy_sprl.training import run
-from spacy_sprl.training.convert import write_docs
 
 ROOT = Path(__file__).parents[2]
 TINY = ROOT / "tests" / "samples" / "tiny.sprl"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import spacy
 
-from spacy_sprl.errors import DataError
+from spacy_sprl.core.errors import DataError
 from spacy_sprl.pipeline.stage import sigmoid
 from spacy_sprl.pipeline.windows import ENCODINGS
 from spacy_sprl.training import finetune, replay

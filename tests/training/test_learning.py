@@ -6,11 +6,11 @@ import spacy
 import srsly
 from spacy.training import Example
 
-from spacy_sprl.conversion import doc_to_record, record_to_doc
-from spacy_sprl.errors import DataError
+from spacy_sprl.annotation.conversion import doc_to_record, record_to_doc
+from spacy_sprl.core.errors import DataError
 from spacy_sprl.formats import plain
-from spacy_sprl.models.onnx_runtime import OnnxShim
 from spacy_sprl.pipeline.windows import ENCODINGS
+from spacy_sprl.runtime.sessions import OnnxShim
 from spacy_sprl.training import export, lessons, prune, run, surgery
 
 

@@ -11,10 +11,10 @@ import pytest
 import spacy
 import srsly
 
+from spacy_sprl.core.records import Record
 from spacy_sprl.formats import msprl, plain, semeval
-from spacy_sprl.records import Record
+from spacy_sprl.text.editing import joined
 from spacy_sprl.training import distill
-from spacy_sprl.training.editing import joined
 
 ROOT = Path(__file__).parents[2]
 # A convention of the user's own, which the base pipeline cannot have guessed: nouns without their articles.

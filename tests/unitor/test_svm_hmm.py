@@ -9,7 +9,7 @@ pytest.importorskip("numba")
 
 from scipy.optimize import minimize
 
-from spacy_sprl.schema import Role
+from spacy_sprl.core.schema import Role
 from spacy_sprl.unitor import svm_hmm
 from spacy_sprl.unitor.labels import OUTSIDE, Labels
 from spacy_sprl.unitor.sentences import Mention

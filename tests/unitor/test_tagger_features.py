@@ -1,4 +1,4 @@
-from spacy_sprl.schema import Role
+from spacy_sprl.core.schema import Role
 from spacy_sprl.unitor.features import pivot_features, word_features
 from spacy_sprl.unitor.sentences import Mention
 

@@ -1,4 +1,4 @@
-from spacy_sprl.schema import Role
+from spacy_sprl.core.schema import Role
 from spacy_sprl.unitor.candidates import Candidate, Shape, combine, cross_product, pooled, select
 from spacy_sprl.unitor.sentences import Mention
 from spacy_sprl.unitor.trees import grct

@@ -13,8 +13,8 @@ pytest.importorskip("numba")
 pytest.importorskip("en_core_web_sm")
 
 import spacy_sprl
+from spacy_sprl.annotation.conversion import doc_to_record
 from spacy_sprl.cli import model
-from spacy_sprl.conversion import doc_to_record
 from spacy_sprl.formats import plain, semeval
 from spacy_sprl.unitor import results, training, word_space
 

@@ -8,7 +8,7 @@ pytest.importorskip("sklearn")
 
 from scipy import sparse
 
-from spacy_sprl.errors import DataError
+from spacy_sprl.core.errors import DataError
 from spacy_sprl.unitor import word_space
 
 

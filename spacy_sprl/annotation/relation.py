@@ -1,0 +1,149 @@
+"""SpatialRelation."""
+
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any
+
+from spacy.tokens import Span
+
+from ..core.schema import (
+    CLOSED_FIELDS,
+    PIVOT_ROLES,
+    PLURAL_FIELDS,
+    RCC8,
+    ROLE_FIELDS,
+    SPAN_FIELDS,
+    FrameOfReference,
+    GeneralType,
+    Modality,
+    Orientation,
+    Role,
+    field_spans,
+    usual_type,
+)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class SpatialRelation:
+    """One static or dynamic spatial relation between spans of a Doc.
+
+    It needs a motion indicator, a spatial indicator, a distance or a direction. Equality and hash
+    use character offsets and fields, and ignore the Doc and `score`.
+    """
+
+    trajector: Span | None = None
+    landmark: Span | None = None
+    spatial_indicator: Span | None = None
+    motion_indicator: Span | None = None
+    paths: tuple[Span, ...] = ()
+    direction: Span | None = None
+    distance: Span | None = None
+    implicit: frozenset[Role] = frozenset()
+    general_type: GeneralType = None  # type: ignore[assignment]  # left out, it follows from the roles
+    score: float = 1.0
+    source: Span | None = None
+    goal: Span | None = None
+    via: tuple[Span, ...] = ()
+    rcc8: RCC8 | None = None
+    orientation: Orientation | None = None
+    frame_of_reference: FrameOfReference | None = None
+    meters: float | None = None
+    bearing: float | None = None
+    negated: bool = False
+    modality: Modality | None = None
+
+    def __post_init__(self) -> None:
+        clean: dict[str, Any] = {name: tuple(getattr(self, name)) for name in PLURAL_FIELDS}
+        vars(self).update(clean)
+        self._check_spans()
+        for name in PLURAL_FIELDS:
+            clean[name] = tuple(sorted(clean[name], key=_offsets))
+        for name, choices in CLOSED_FIELDS.items():
+            if (value := getattr(self, name)) is not None:
+                clean[name] = choices(value)
+        if self.general_type is None:
+            sides = (self.motion_indicator, self.direction, self.orientation, self.bearing)
+            clean["general_type"] = usual_type(
+                directed=any(side is not None for side in sides), has_distance=self.distance is not None
+            )
+        for name in ("score", "meters", "bearing"):
+            if (value := getattr(self, name)) is not None:
+                clean[name] = float(value)
+        clean["implicit"] = frozenset(map(Role, self.implicit))
+        clean["negated"] = bool(self.negated)
+        vars(self).update(clean)
+        self._check_values()
+
+    def _check_spans(self) -> None:
+        for name in SPAN_FIELDS:
+            for span in field_spans(self, name):
+                if not isinstance(span, Span):
+                    raise TypeError(f"{name} takes Span objects such as doc[2:4], not {type(span).__name__}.")
+                if not len(span):
+                    raise ValueError(f"{name} is an empty span. Use None for a role that is absent.")
+        doc = self.pivot.doc
+        if any(span.doc is not doc for name in SPAN_FIELDS for span in field_spans(self, name)):
+            raise ValueError("The spans of a relation must all belong to one Doc.")
+
+    def _check_values(self) -> None:
+        if not 0 <= self.score <= 1:
+            raise ValueError(f"score must be from 0 to 1, not {self.score}.")
+        if self.bearing is not None and not 0 <= self.bearing < 360:
+            raise ValueError(f"bearing must be from 0 up to 360, not {self.bearing}.")
+        if self.meters is not None and not 0 <= self.meters < float("inf"):
+            raise ValueError(f"meters must be a finite number, 0 or more, not {self.meters}.")
+        for role in self.implicit:
+            if field_spans(self, ROLE_FIELDS[role]):
+                raise ValueError(f"{role} cannot be implicit and have a span.")
+
+    @property
+    def pivot(self) -> Span:
+        """The motion indicator, else the spatial indicator, else the distance, else the direction."""
+        for role in PIVOT_ROLES:
+            if (span := getattr(self, ROLE_FIELDS[role])) is not None:
+                return span
+        raise ValueError("A relation needs a motion_indicator, spatial_indicator, distance or direction.")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON data, one key per field. Spans have `text`, and `start` and `end` in characters."""
+        return {name: _plain(getattr(self, name)) for name in (*_FIELD_NAMES, "pivot")}
+
+    def _identity(self) -> tuple[Any, ...]:
+        return tuple(
+            tuple(map(_offsets, field_spans(self, name))) if name in SPAN_FIELDS else getattr(self, name)
+            for name in _FIELD_NAMES
+            if name != "score"
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return self._identity() == other._identity() if isinstance(other, SpatialRelation) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __repr__(self) -> str:
+        shown = []
+        for name in _FIELD_NAMES:
+            value = _plain(getattr(self, name))
+            if name in SPAN_FIELDS and value:
+                value = [span["text"] for span in value] if name in PLURAL_FIELDS else value["text"]
+            if value or isinstance(value, float):
+                shown.append(f"{name}={round(value, 2) if name == 'score' else value!r}")
+        return f"SpatialRelation({', '.join(shown)})"
+
+
+_FIELD_NAMES = tuple(field.name for field in fields(SpatialRelation))
+
+
+def _offsets(span: Span) -> tuple[int, int]:
+    return span.start_char, span.end_char
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Span):
+        return {"text": value.text, "start": value.start_char, "end": value.end_char}
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, frozenset):
+        return sorted(map(str, value))
+    return str(value) if isinstance(value, StrEnum) else value

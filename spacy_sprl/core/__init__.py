@@ -1,0 +1,1 @@
+"""The roles and fields, records of character offsets, and errors. Nothing here imports spaCy."""

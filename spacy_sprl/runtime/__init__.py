@@ -1,0 +1,1 @@
+"""Exported networks, and the sessions that run them without torch."""

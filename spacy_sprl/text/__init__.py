@@ -1,0 +1,1 @@
+"""Text as the networks read it: sentences, words, word pieces and windows."""
