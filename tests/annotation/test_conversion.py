@@ -61,7 +61,7 @@ def test_correcting_a_gold_docs_relations_corrects_its_gold():
     assert gold_record(doc).relations == [replace(ON, negated=True)]
 
 
-@pytest.mark.filterwarnings("ignore::spacy_sprl.errors.DataWarning")
+@pytest.mark.filterwarnings("ignore::spacy_sprl.core.errors.DataWarning")
 def test_the_training_corpus_loses_nothing_unreported(corpora):
     records = read_records(corpora / "sprl2013" / "ConfluenceProject" / "train")
     docs, messages = zip(*(record_to_doc(record, ENGLISH) for record in records), strict=True)

@@ -20,7 +20,7 @@ COUNTS = {
     "ConfluenceProject/train": (95, 1701, 1037, 879, 1039, 945, 223, 307, 2105),
     "ConfluenceProject/gold": (22, 497, 316, 247, 305, 240, 37, 87, 598),
 }
-known_faults = pytest.mark.filterwarnings("ignore::spacy_sprl.errors.DataWarning")
+known_faults = pytest.mark.filterwarnings("ignore::spacy_sprl.core.errors.DataWarning")
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from spacy_sprl.core.schema import Role
 from spacy_sprl.formats import semeval
 from spacy_sprl.scoring import score_records
 
-pytestmark = pytest.mark.filterwarnings("ignore::spacy_sprl.errors.DataWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::spacy_sprl.core.errors.DataWarning")
 RELATIONS = ("B", "B_strict", "D", "D_strict", "E", "E_strict")
 # The roles, B and IAPR D come from the organisers' program, and the rest from a second implementation.
 TABLE = [
