@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc, Span
 
-from .. import extensions  # noqa: F401  # a Doc loaded from a file may arrive before any pipeline has registered them
+from . import storage  # noqa: F401  # a Doc loaded from a file may arrive before any pipeline has registered them
 
 Docs = Doc | Span | Iterable[Doc | Span]
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from ..core.records import RelationRecord
 from ..core.schema import IMPLICIT_ROLES, PIVOT_ROLES, Role, role_spans
-from ..pipeline.windows import Frame, Window, Words, overlap
+from ..text.windows import Window, Words, overlap
+from .frames import Frame
+from .spans import ROLES
 
 MAX_CANDIDATES = 24
-_WEAKEST = 0.1
 _NAMING_ROLES = (Role.TRAJECTOR, Role.LANDMARK)
 
 
@@ -42,11 +43,11 @@ def from_gold(relation: RelationRecord, window: Window) -> Candidate | None:
     return Candidate(spans, relation.implicit)
 
 
-def from_frame(frame: Frame) -> list[tuple[Candidate, float]]:
+def from_frame(frame: Frame, weakest: float) -> list[tuple[Candidate, float]]:
     """The likeliest tuples of a frame, each with the probability of its arguments."""
     tuples = [(Candidate(((frame.role, frame.pivot),)), 1.0)]
-    for role in Role:
-        if role in frame.arguments or frame.implicit.get(role, 0.0) >= _WEAKEST:
+    for role in ROLES:
+        if role in frame.arguments or frame.implicit.get(role, 0.0) >= weakest:
             grown = [
                 (Candidate(start.spans + option.spans, start.implicit | option.implicit), prior * probability)
                 for option, probability in _options(frame, role)
@@ -54,7 +55,7 @@ def from_frame(frame: Frame) -> list[tuple[Candidate, float]]:
                 if not _clashes(start, option)
             ]
             grown.sort(key=lambda pair: -pair[1])
-            tuples = grown[:1] + [pair for pair in grown[1:MAX_CANDIDATES] if pair[1] >= _WEAKEST]
+            tuples = grown[:1] + [pair for pair in grown[1:MAX_CANDIDATES] if pair[1] >= weakest]
     return tuples
 
 

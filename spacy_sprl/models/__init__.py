@@ -1,1 +1,1 @@
-"""The networks. Each is a Thinc model over plain arrays, run by torch for training or by ONNX Runtime once exported."""
+"""The networks, each written once in torch. Only `batches` can be imported without the train extra."""

@@ -1,10 +1,10 @@
-"""The torch modules above the encoder. `graphs.py` mirrors each forward pass for export."""
+"""The torch modules above the encoder. `batches` gives their arguments."""
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu
+from torch.nn.functional import embedding, gelu
 
-from .architectures import MAX_POSITION
+from .batches import MAX_POSITION
 
 # Nearly every span and tag is negative, so the outputs start there.
 _RARE = -4.0
@@ -25,7 +25,7 @@ class SpanScorer(nn.Module):
         nn.init.constant_(self.lengths.weight, _RARE)
         nn.init.constant_(self.edges.bias[2 * outputs :], 3.0)
 
-    def forward(self, lengths: Tensor, vectors: Tensor) -> Tensor:
+    def forward(self, vectors: Tensor) -> Tensor:
         hidden = self.dropout(gelu(self.hidden(self.dropout(vectors))))
         first = self.first(hidden).unflatten(2, (self.roles, -1)).permute(0, 2, 1, 3)
         last = self.last(hidden).unflatten(2, (self.roles, -1)).permute(0, 2, 3, 1)
@@ -59,24 +59,17 @@ class MarkedReader(nn.Module):
         self.output = nn.Linear(width, outputs)
         nn.init.normal_(self.positions.weight, std=0.1)
 
-    def forward(self, lengths: Tensor, vectors: Tensor, marks: Tensor, positions: Tensor) -> Tensor:
-        windows, rows = marks[..., 0].any(dim=2).nonzero(as_tuple=True)
-        padded_shape = marks.shape[:3]
-        marks, positions = marks[windows, rows], positions[windows, rows]
-        words = self.words(self.dropout(vectors))[windows]
+    def forward(self, vectors: Tensor, owners: Tensor, marks: Tensor, positions: Tensor, reverse: Tensor) -> Tensor:
+        words = self.words(self.dropout(vectors)).index_select(0, owners)
         means = (marks / marks.sum(1, keepdim=True).clamp(min=1)).transpose(1, 2)
-        context = self.marked_words((means @ words).flatten(1))[:, None]
-        states = inputs = self.norm(words + self.marks(marks) + self.positions(positions) + context)
-
-        # Reversing each row within its own length is several times faster on a CPU than packed sequences.
-        steps = torch.arange(marks.shape[1], device=marks.device)
-        mirrored = lengths[windows, None] - 1 - steps
-        reverse = torch.where(mirrored >= 0, mirrored, steps)[..., None]
+        context = self.marked_words((means @ words).flatten(1)[:, None])
+        states = inputs = self.norm(words + self.marks(marks) + context + self.positions(positions))
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
             states = self.dropout(states)
-            back = backwards(states.gather(1, reverse.expand_as(states)))[0]
-            states = torch.cat([forwards(states)[0], back.gather(1, reverse.expand_as(back))], dim=2)
-
+            back = backwards(embedding(reverse, states.flatten(0, 1)))[0]
+            states = torch.cat([forwards(states)[0], embedding(reverse, back.flatten(0, 1))], dim=2)
         hidden = gelu(self.hidden(torch.cat([states, inputs], dim=2)) + self.at_pivot(means[:, :1] @ states))
-        logits = self.output(self.dropout(hidden))
-        return logits.new_zeros(*padded_shape, logits.shape[2]).index_put((windows, rows), logits)
+        return self.output(self.dropout(hidden))
+
+
+HEADS: dict[str, type[nn.Module]] = {"spans": SpanScorer, "reader": MarkedReader}

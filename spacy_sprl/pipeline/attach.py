@@ -5,7 +5,7 @@ import warnings
 import spacy
 from spacy.language import Language
 
-from .factories import COMPONENTS
+from .factories import COMPONENTS, LATER_COMPONENTS
 
 
 def add_to(nlp: Language, *, source: Language | None = None) -> Language:
@@ -26,6 +26,6 @@ def add_to(nlp: Language, *, source: Language | None = None) -> Language:
         raise ValueError(f"The source pipeline has no {', '.join(missing)}.")
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"\[W113\]")  # says that word vectors differ, but these components use none
-        for name in COMPONENTS:
+        for name in (*COMPONENTS, *(name for name in LATER_COMPONENTS if name in source.component_names)):
             nlp.add_pipe(name, source=source)
     return nlp

@@ -7,15 +7,18 @@ from spacy.language import Language
 from spacy.util import registry
 from thinc.api import Model
 
-from ..models import architectures  # noqa: F401 (registers them)
+from ..decoding.spans import MAX_SPAN_WORDS
 from ..scoring.examples import score_examples
+from . import architectures  # noqa: F401 (registers them)
 from .encoder import Encoder
 from .pivots import PivotTagger
 from .relations import RelationBuilder
-from .roles import MAX_SPAN_WORDS, RoleCategorizer, WindowSuggester
+from .roles import RoleCategorizer, WindowSuggester
 from .sentences import SentenceSplitter
 
 COMPONENTS = ("sprl_sentences", "sprl_encoder", "sprl_roles", "sprl_pivots", "sprl_relations")
+# These follow, in a pipeline that has them.
+LATER_COMPONENTS = ("sprl_entities", "sprl_cleanup")
 _ENCODER = {
     "@architectures": "spacy-sprl.TransformerEncoder.v1",
     "name": "sentence-transformers/all-MiniLM-L6-v2",
@@ -42,7 +45,7 @@ def make_sentences(nlp: Language, name: str, split_on_newline: bool) -> Sentence
 @Language.factory(
     "sprl_encoder",
     requires=["token.is_sent_start"],
-    assigns=["doc._.sprl_encoding"],
+    assigns=["doc._.sprl_encoding", "doc._.sprl_vectors"],
     default_config={"model": _ENCODER},
 )
 def make_encoder(nlp: Language, name: str, model: Model) -> Encoder:
@@ -57,20 +60,32 @@ def make_encoder(nlp: Language, name: str, model: Model) -> Encoder:
         "model": {"@architectures": "spacy-sprl.SpanScorer.v1"},
         "suggester": {"@misc": "spacy-sprl.window_suggester.v1"},
         "threshold": 0.5,
+        "weakest_span": 0.02,
     },
 )
-def make_roles(nlp: Language, name: str, model: Model, suggester: Any, threshold: float) -> RoleCategorizer:
-    return RoleCategorizer(nlp.vocab, model, suggester, name, threshold)
+def make_roles(
+    nlp: Language, name: str, model: Model, suggester: Any, threshold: float, weakest_span: float
+) -> RoleCategorizer:
+    return RoleCategorizer(nlp.vocab, model, suggester, name, threshold, weakest_span)
 
 
 @Language.factory(
     "sprl_pivots",
     requires=["doc._.sprl_encoding", "doc.spans"],
     assigns=["doc._.sprl_frames"],
-    default_config={"model": _READER},
+    default_config={"model": _READER, "weakest_pivot": 0.1, "weakest_argument": 0.12, "categorizer_weight": 0.4},
 )
-def make_pivots(nlp: Language, name: str, model: Model) -> PivotTagger:
-    return PivotTagger(nlp.vocab, model, name)
+def make_pivots(
+    nlp: Language, name: str, model: Model, weakest_pivot: float, weakest_argument: float, categorizer_weight: float
+) -> PivotTagger:
+    return PivotTagger(
+        nlp.vocab,
+        model,
+        name,
+        weakest_pivot=weakest_pivot,
+        weakest_argument=weakest_argument,
+        categorizer_weight=categorizer_weight,
+    )
 
 
 @Language.factory(
@@ -81,15 +96,16 @@ def make_pivots(nlp: Language, name: str, model: Model) -> PivotTagger:
         "model": _READER,
         "threshold": 0.5,
         "lone_span_threshold": 0.6,
+        "weakest_arguments": 0.1,
+        "weakest_tuple": 0.04,
         "verify": True,
+        "keep_vectors": False,
         "scorer": {"@scorers": "spacy-sprl.scorer.v1"},
     },
     default_score_weights={
-        "sprl_a_f": 0.0,
+        "sprl_overlap_f": 0.5,
         "sprl_b_f": 0.25,
-        "sprl_c_f": 0.25,
         "sprl_d_f": 0.25,
-        "sprl_e_f": 0.25,
     },
 )
 def make_relations(
@@ -98,7 +114,10 @@ def make_relations(
     model: Model,
     threshold: float,
     lone_span_threshold: float,
+    weakest_arguments: float,
+    weakest_tuple: float,
     verify: bool,
+    keep_vectors: bool,
     scorer: Callable | None,
 ) -> RelationBuilder:
     return RelationBuilder(
@@ -107,6 +126,9 @@ def make_relations(
         name,
         threshold=threshold,
         lone_span_threshold=lone_span_threshold,
+        weakest_arguments=weakest_arguments,
+        weakest_tuple=weakest_tuple,
         verify=verify,
+        keep_vectors=keep_vectors,
         scorer=scorer,
     )

@@ -1,6 +1,7 @@
 """What the trainable components have in common."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,19 +13,25 @@ from spacy.util import minibatch
 from thinc.api import Optimizer
 
 from ..annotation.conversion import gold_record
-from ..core.records import Record
-from ..models.architectures import MAX_POSITION, Inputs
-from .windows import ENCODINGS, Window, Words, windows_after
+from ..decoding.spans import sigmoid
+from ..models.batches import MAX_POSITION, Inputs
+from ..text.windows import Words
+from .slots import ENCODINGS, Reading, windows_after
 
+# A reference Doc has a teacher's probabilities here, in place of labels.
+LESSON_KEY = "sprl_lesson"
 # Bounds the encoder output that is alive at once, whatever batch size the caller asks for.
-_BATCH_TOKENS = 2000
-_WINDOWS_PER_CALL = 64
+_BATCH_TOKENS = 4000
+_WINDOWS_PER_CALL = 256
+_LEVELS = 255
 
 
-class Probe(NamedTuple):
-    """A head's inputs for one window, and how much each of the outputs that they give counts."""
+class Target(NamedTuple):
+    """What a head learns from one window: its rows, the outputs that they should give, and how much each counts."""
 
-    inputs: Inputs
+    window: Reading
+    rows: list[Any]
+    truth: np.ndarray
     weights: np.ndarray
 
 
@@ -50,8 +57,9 @@ class Head(Stage):
     stage: str
     follows: str
     sizes: dict[str, int]
+    activate: Callable[[np.ndarray], np.ndarray] = staticmethod(sigmoid)
 
-    def windows(self, docs: Iterable[Doc]) -> list[Window]:
+    def windows(self, docs: Iterable[Doc]) -> list[Reading]:
         return [window for doc in docs for window in windows_after(self.follows, doc, self.name)]
 
     def mark_done(self, docs: Iterable[Doc]) -> None:
@@ -75,47 +83,80 @@ class Head(Stage):
         losses = {} if losses is None else losses
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
-        labelled = [(window, _gold(example)) for example in examples for window in self.windows([example.predicted])]
-        losses[self.name] = losses.get(self.name, 0.0) + self.learn(labelled)
+        windows = [window for example in examples for window in supervised(example, self.windows([example.predicted]))]
+        targets = [target for window in windows if (target := self.target(window))]
+        logits, backprop = self.model.begin_update([self.inputs(target.window, target.rows) for target in targets])
+        loss, gradients = self.get_loss(targets, logits)
+        for target, scores, d_vectors in zip(targets, logits, backprop(gradients), strict=True):
+            window = target.window
+            window.gradient = d_vectors if window.gradient is None else window.gradient + d_vectors
+            if window.gold:
+                self.leave(window, target.rows, scores)
+        losses[self.name] = losses.get(self.name, 0.0) + loss
         self.mark_done(example.predicted for example in examples)
         if sgd:
             self.finish_update(sgd)
         return losses
 
-    def learn(self, labelled: list[tuple[Window, Record]]) -> float:
-        """Backpropagate from a batch, leave this stage's output on the windows, and return the loss."""
+    def get_loss(self, targets: Iterable[Any], scores: list[np.ndarray]) -> tuple[float, Any]:
+        """The squared error, and cross-entropy's gradient for each target's logits."""
+        gradients = []
+        for target, logits in zip(targets, scores, strict=True):
+            columns = np.s_[..., : logits.shape[-1]]  # an older network has fewer
+            gradients.append((self.activate(logits) - target.truth[columns]) * target.weights[columns])
+        return float(sum(np.square(gradient).sum() for gradient in gradients)), gradients
+
+    def inputs(self, window: Reading, rows: list[Any]) -> Inputs:
         raise NotImplementedError
 
-    def probe(self, window: Window) -> Probe | None:
-        """What this stage would ask its network about a window that the earlier stages have read, if anything."""
+    def target(self, window: Reading) -> Target | None:
+        """What to learn from the window's labels or lesson, if anything."""
         raise NotImplementedError
 
-    def backpropagate(self, windows: list[Window], backprop: Callable[..., Any], gradients: list[np.ndarray]) -> float:
-        for window, d_vectors in zip(windows, backprop(gradients), strict=True):
-            window.gradient = d_vectors if window.gradient is None else window.gradient + d_vectors
-        return float(sum(np.square(gradient).sum() for gradient in gradients))
+    def leave(self, window: Reading, rows: list[Any], logits: np.ndarray) -> None:
+        """In training, put this stage's output on a labelled window, so that the next learns from its mistakes."""
+
+    def teach(self, windows: list[Reading]) -> list[Any]:
+        """Each window's lesson for a student's stage of this kind, as data that msgpack can hold."""
+        raise NotImplementedError
 
 
-def reader_inputs(window: Window, pivots: list[Words], marks: np.ndarray) -> Inputs:
+def supervised(example: Example, windows: list[Reading]) -> list[Reading]:
+    """The windows, each with the example's labels or its part of the lesson."""
+    if windows and windows[0].gold is None and windows[0].lesson is None:
+        if LESSON_KEY in example.reference.user_data:
+            # A teacher with other word pieces may have cut a long sentence elsewhere.
+            lessons = {tuple(lesson["starts"]): lesson for lesson in example.reference.user_data[LESSON_KEY]}
+            for window in windows:
+                window.lesson = lessons.get(tuple(window.starts), {})
+            return windows
+        gold = gold_record(example.reference)
+        if gold.text != example.predicted.text:
+            raise ValueError(f"An Example's predicted and reference texts differ: {gold.text[:60]!r}")
+        for window in windows:
+            window.gold = gold
+    return windows
+
+
+def packed(probabilities: np.ndarray) -> np.ndarray:
+    return np.rint(probabilities * _LEVELS).astype(np.uint8)
+
+
+def unpacked(levels: np.ndarray) -> np.ndarray:
+    return levels.astype(np.float32) / _LEVELS
+
+
+def reader_inputs(window: Reading, pivots: list[Words], marks: np.ndarray) -> Inputs:
     """Complete a reader's rows with the pivot mark and each word's distance from the pivot."""
-    words = np.arange(len(window.tokens))
-    edges = np.array(pivots)
-    distances = np.minimum(words - edges[:, :1], 0) + np.maximum(words - edges[:, 1:] + 1, 0)
-    marks[:, :, 0] = distances == 0
-    return window.vectors, marks, np.minimum(np.maximum(distances, -MAX_POSITION), MAX_POSITION) + MAX_POSITION
+    positions = np.array([_positions(len(window.tokens), *pivot) for pivot in pivots])
+    marks[:, :, 0] = positions == MAX_POSITION
+    return window.vectors, marks, positions
 
 
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(0.5 * logits)
-
-
-def _gold(example: Example) -> Record:
-    encoding = ENCODINGS[example.predicted]
-    if encoding.gold is None:
-        encoding.gold = gold_record(example.reference)
-        if encoding.gold.text != example.predicted.text:
-            raise ValueError(f"An Example's predicted and reference texts differ: {encoding.gold.text[:60]!r}")
-    return encoding.gold
+@lru_cache(maxsize=4096)
+def _positions(length: int, first: int, end: int) -> np.ndarray:
+    distances = np.array([*range(-first, 0), *[0] * (end - first), *range(1, length - end + 1)], np.int64)
+    return np.minimum(np.maximum(distances, -MAX_POSITION), MAX_POSITION) + MAX_POSITION
 
 
 def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:

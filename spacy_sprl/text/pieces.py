@@ -1,46 +1,71 @@
-"""Turns words into word pieces, one word at a time, so that spacing and line wraps never reach the encoder."""
+"""Turns words into the word pieces that the encoder was pretrained on."""
 
-import unicodedata
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from ..models.architectures import Inputs
-
 MAX_WORD_PIECES = 16
-_LONGEST_WORD = 60
-_PLAIN = str.maketrans({"‘": "'", "’": "'", "´": "'", "“": '"', "”": '"', "„": '"', "–": "-", "—": "-"})
-_UNREAD = {"Cc", "Cf", "Co", "Cn", "So", "Sk", "Mn", "Me"}
+_MAX_RUN_WORDS = 12
+
+
+class Pieces(NamedTuple):
+    """A word's own pieces, and whether it also has a part in the piece before them, as "n't" has in "don"."""
+
+    ids: tuple[int, ...]
+    shares: bool
 
 
 class WordPieces:
-    def __init__(self, tokenizer: str) -> None:
+    """Cuts each run of words with no space between them as a whole, so the kind and amount of space change nothing.
+
+    With `word_by_word`, each word is cut as if it stood alone. Pipelines in format 1 were trained so.
+    """
+
+    def __init__(self, tokenizer: str, word_by_word: bool) -> None:
         self._tokenizer = Tokenizer.from_str(tokenizer)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a text is only text
         self._opening, self._closing = self._tokenizer.encode("").ids
-        self.of_word = lru_cache(maxsize=50_000)(self._of_word)
+        self._word_by_word = word_by_word
+        self._of_run = lru_cache(maxsize=50_000)(self._cut)
 
-    def _of_word(self, word: str) -> tuple[int, ...]:
-        """No pieces for whitespace, emoji and invisible characters, and few for a very long word."""
-        word = unicodedata.normalize("NFKC", word.translate(_PLAIN))
-        parts = (
-            "".join(c for c in part if c == "°" or unicodedata.category(c) not in _UNREAD) for part in word.split()
-        )
-        word = " ".join("link" if len(part) > _LONGEST_WORD else part for part in parts if part)
-        if not word:
-            return ()
-        if word.isupper() and len(word) > 3:
-            word = word.lower()
-        return tuple(self._tokenizer.encode(" " + word, add_special_tokens=False).ids[:MAX_WORD_PIECES])
+    def of_sentence(self, words: list[str], joins_previous: list[bool]) -> list[Pieces]:
+        if self._word_by_word:
+            return [self._of_run(word.lower() if word.isupper() and len(word) > 3 else word)[0] for word in words]
+        if len(words) > 3 and "".join(words).isupper():  # a cased encoder has seen little text in capitals
+            words = [word.lower() for word in words]
+        pieces: list[Pieces] = []
+        first = 0
+        for end in range(1, len(words) + 1):
+            if end == len(words) or not joins_previous[end] or end - first == _MAX_RUN_WORDS:
+                pieces += self._of_run(*words[first:end])
+                first = end
+        return pieces
 
-    def encoder_inputs(self, words: list[tuple[int, ...]]) -> Inputs:
-        """The piece ids of a window, and the matrix that averages them into its words."""
-        ids = np.array([self._opening, *(piece for word in words for piece in word), self._closing], np.int64)
-        counts = np.array([len(word) for word in words])
-        owners = np.repeat(np.arange(len(words)), counts)
-        pooling = np.zeros((len(words), len(ids)), np.float32)
-        pooling[owners, np.arange(1, len(ids) - 1)] = 1 / counts[owners]
-        return ids, pooling
+    def _cut(self, *words: str) -> list[Pieces]:
+        encoded = self._tokenizer.encode(" " + "".join(words), add_special_tokens=False)
+        ids, starts, ends = encoded.ids, [start for start, _ in encoded.offsets], [end for _, end in encoded.offsets]
+        pieces: list[Pieces] = []
+        done = 0
+        edges = list(accumulate(map(len, words), initial=1))
+        for start, end in zip(edges, edges[1:], strict=False):
+            until = bisect_left(starts, end)
+            shares = bool(pieces) and bisect_right(ends, start) < done
+            pieces.append(Pieces(tuple(ids[done:until][:MAX_WORD_PIECES]), shares))
+            done = until
+        return pieces
+
+    def encoder_inputs(self, words: list[Pieces]) -> tuple[np.ndarray, np.ndarray]:
+        """The piece ids of a window, and each word's first piece and exclusive end."""
+        ids, extents = [self._opening], []
+        for own, shares in words:
+            first = len(ids) - (shares or not own)
+            ids += own
+            extents += (first, len(ids))
+        ids.append(self._closing)
+        return np.array(ids, np.int64), np.array(extents, np.int64).reshape(-1, 2)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from spacy_sprl.core.schema import IMPLICIT_ROLES, Role, role_spans
 from spacy_sprl.decoding.candidates import MAX_CANDIDATES, from_frame
 from spacy_sprl.formats.folder import read_records
-from spacy_sprl.pipeline.windows import MARGIN_PIECES, WINDOW_PIECES, Frame, Scored, cut
+from spacy_sprl.pipeline.slots import MARGIN_PIECES, WINDOW_PIECES, Frame, Scored, cut
 
 ROOT = Path(__file__).parents[2]
 MUG = "The red mug is on the shelf."

@@ -6,7 +6,7 @@ import pytest
 from spacy_sprl.core.schema import Role
 from spacy_sprl.decoding.candidates import Candidate
 from spacy_sprl.pipeline.meaning import MEANING_OUTPUTS, read_meaning
-from spacy_sprl.pipeline.windows import Window
+from spacy_sprl.pipeline.slots import Window
 
 
 def bearing_of(text, pivot, direction):

@@ -6,7 +6,7 @@ import spacy
 
 from spacy_sprl.core.errors import DataError
 from spacy_sprl.pipeline.stage import sigmoid
-from spacy_sprl.pipeline.windows import ENCODINGS
+from spacy_sprl.pipeline.slots import ENCODINGS
 from spacy_sprl.training import finetune, replay
 from spacy_sprl.training.export import shims_of, trainable
 

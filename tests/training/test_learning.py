@@ -9,7 +9,7 @@ from spacy.training import Example
 from spacy_sprl.annotation.conversion import doc_to_record, record_to_doc
 from spacy_sprl.core.errors import DataError
 from spacy_sprl.formats import plain
-from spacy_sprl.pipeline.windows import ENCODINGS
+from spacy_sprl.pipeline.slots import ENCODINGS
 from spacy_sprl.runtime.sessions import OnnxShim
 from spacy_sprl.training import export, lessons, prune, run, surgery
 

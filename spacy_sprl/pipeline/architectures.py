@@ -1,13 +1,4 @@
-"""The registered architectures: the one seam between the components and the runtime behind them.
-
-A network maps a list of inputs, one tuple of NumPy arrays per window, to one array per window:
-
-    encoder   (piece ids [P], pooling [T, P])                      -> word vectors [T, D]
-    spans     (vectors [T, D],)                                    -> logits [roles, first word, last word]
-    reader    (vectors [T, D], marks [R, T, M], positions [R, T])  -> logits [R, T, outputs]
-
-A reader goes through the window once for each of R rows, with some words marked. Mark 0 is the pivot.
-"""
+"""The registered architectures: the one seam between the components and the runtime behind them."""
 
 from collections.abc import Callable
 from types import ModuleType
@@ -17,43 +8,49 @@ import numpy as np
 from spacy.util import registry
 from thinc.api import Model, NumpyOps, Shim
 
-Inputs = tuple[np.ndarray, ...]
+from ..models.batches import Inputs
+
 Network = Model[list[Inputs], list[np.ndarray]]
-# Distances from the pivot, in words, beyond which a reader tells no difference.
-MAX_POSITION = 24
 
 
 @registry.architectures("spacy-sprl.TransformerEncoder.v1")
 def transformer_encoder(
-    name: str, layers: int | None = None, train_embeddings: bool = False, rate_factor: float = 1.0
+    name: str,
+    layers: int | None = None,
+    train_embeddings: bool = False,
+    rate_factor: float = 1.0,
+    frozen_layers: int = 0,
+    dropout: float | None = None,
+    exit_layer: int | None = None,
 ) -> Network:
     """A pretrained transformer, cut to its first `layers`, that learns at `rate_factor` times the optimizer's rate."""
     settings = {"name": name, "layers": layers, "train_embeddings": train_embeddings}
-    return _network("sprl_encoder", _torch_runtime().EncoderShim(settings, rate_factor))
+    settings |= {"frozen_layers": frozen_layers, "dropout": dropout, "exit_layer": exit_layer}
+    return _network("sprl_encoder", _torch_shims().EncoderShim(settings, rate_factor))
 
 
 @registry.architectures("spacy-sprl.SpanScorer.v1")
 def span_scorer(width: int = 256, key_width: int = 24, dropout: float = 0.1) -> Network:
     settings = {"kind": "spans", "width": width, "key_width": key_width, "dropout": dropout}
-    return _network("sprl_spans", _torch_runtime().HeadShim(settings))
+    return _network("sprl_spans", _torch_shims().HeadShim(settings))
 
 
 @registry.architectures("spacy-sprl.MarkedReader.v1")
 def marked_reader(width: int = 192, hidden_width: int = 128, depth: int = 1, dropout: float = 0.1) -> Network:
     settings = {"kind": "reader", "width": width, "hidden_width": hidden_width, "depth": depth, "dropout": dropout}
-    return _network("sprl_reader", _torch_runtime().HeadShim(settings))
+    return _network("sprl_reader", _torch_shims().HeadShim(settings))
 
 
 @registry.architectures("spacy-sprl.OnnxNetwork.v1")
-def onnx_network(threads: int = 1) -> Network:
-    """Any exported network. It predicts but cannot learn."""
+def onnx_network(threads: int = 1, exit_below: float = 0.03) -> Network:
+    """Any exported network. An encoder with an exit takes it where no word is as likely a pivot as `exit_below`."""
     from ..runtime.sessions import OnnxShim
 
-    return _network("sprl_onnx", OnnxShim(threads))
+    return _network("sprl_onnx", OnnxShim(threads, exit_below))
 
 
 def _network(name: str, shim: Shim) -> Network:
-    # The arrays stay on the host; a torch shim moves each batch to its own device.
+    # The arrays stay on the host; a shim moves each batch to its own device.
     return Model(name, _forward, shims=[shim], ops=NumpyOps())
 
 
@@ -63,12 +60,12 @@ def _forward(model: Network, inputs: list[Inputs], is_train: bool) -> tuple[list
     return model.shims[0](inputs, is_train)
 
 
-def _torch_runtime() -> ModuleType:
+def _torch_shims() -> ModuleType:
     try:
-        from . import torch_runtime
+        from ..models import shims
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(
-            f"Training and unexported pipelines need {error.name}. "
-            'Install the train extra, in a clone of spacy-sprl: pip install ".[train]"'
+            "To add the trained components to a pipeline, call spacy_sprl.add_to(nlp). A new, untrained one needs "
+            f'{error.name}, as does an unexported pipeline: in a clone of spacy-sprl, run pip install ".[train]"'
         ) from error
-    return torch_runtime
+    return shims

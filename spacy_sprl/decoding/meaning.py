@@ -1,4 +1,4 @@
-"""The general type and the meaning fields of a relation: how they are learned, and how they are read off."""
+"""What a tuple means: its general type and meaning fields, from its words and the verifier's scores."""
 
 import re
 from itertools import groupby
@@ -6,34 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..core.records import RelationRecord
-from ..core.schema import (
-    PLACE_FIELDS,
-    RCC8,
-    FrameOfReference,
-    GeneralType,
-    Orientation,
-    Role,
-    field_spans,
-)
-from ..decoding.candidates import Candidate
+from ..core.schema import PLACE_FIELDS, RCC8, FrameOfReference, GeneralType, Orientation, Role
 from ..meaning.quantities import HEADING_WORD, parse_bearing, parse_meters
-from .stage import sigmoid
-from .windows import Window, Words, overlap
-
-# The network's outputs: one column per place field on each word, then one per choice, read at the pivot.
-_CHOICES: dict[str, tuple[Any, ...]] = {
-    "general_type": tuple(GeneralType),
-    "rcc8": (None, *RCC8),
-    "orientation": (None, *Orientation),
-    "frame_of_reference": (None, *FrameOfReference),
-    "negated": (False, True),
-}
-_EDGES = np.cumsum([len(PLACE_FIELDS), *map(len, _CHOICES.values())]).tolist()
-_COLUMNS = dict(zip(_CHOICES, map(slice, _EDGES, _EDGES[1:]), strict=False))
-MEANING_OUTPUTS: int = _EDGES[-1]
-# How much a path's word counts in a loss, beside a choice.
-PLACE_WEIGHT = 0.5
+from ..text.windows import Window, Words, overlap
+from .candidates import Candidate
+from .spans import sigmoid
+from .verdicts import choice_logits
 
 _FACING = re.compile(r"\b(?:fac|look|point|orient)", re.IGNORECASE)
 _HEADING_CUE = re.compile(rf"{HEADING_WORD}(?:\s+of)?\s+$", re.IGNORECASE)
@@ -43,36 +21,11 @@ _AXIS = re.compile(rf"\b{_CARDINAL}[\s-]+to[\s-]+{_CARDINAL}\b", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:the|due|far|north|south|east|west)|\b[nsew]{1,3}\b|north|south|east|west|\W", re.IGNORECASE)
 
 
-def meaning_gradient(window: Window, candidate: Candidate, gold: RelationRecord, logits: np.ndarray) -> np.ndarray:
-    """Cross-entropy's gradient for the fields that `gold` labels."""
-    gradient = np.zeros_like(logits)
-    for column, name in enumerate(PLACE_FIELDS):
-        if name not in gold.unlabelled and gold.paths:
-            error = sigmoid(logits[:, column])
-            for words in filter(None, map(window.words, field_spans(gold, name))):
-                error[slice(*words)] -= 1
-            for words in candidate.filling(Role.PATH):
-                gradient[slice(*words), column] = PLACE_WEIGHT * error[slice(*words)]
-    at = candidate.pivot[1][0]
-    for name, choices in _CHOICES.items():
-        value = getattr(gold, name)
-        if name not in gold.unlabelled and value in choices:
-            scores = logits[at, _COLUMNS[name]]
-            odds = np.exp(scores - scores.max())
-            error = odds / odds.sum()
-            error[choices.index(value)] -= 1
-            gradient[at, _COLUMNS[name]] = error
-    return gradient
-
-
 def read_meaning(window: Window, candidate: Candidate, logits: np.ndarray, text: str) -> dict[str, Any]:
     """The fields of a RelationRecord that say what the candidate means."""
-    role, (at, _) = candidate.pivot
-    scores = logits[at].tolist()
-    fields: dict[str, Any] = {
-        name: max(zip(scores[_COLUMNS[name]], choices, strict=True), key=lambda pair: pair[0])[1]
-        for name, choices in _CHOICES.items()
-    }
+    role, _ = candidate.pivot
+    choices = choice_logits(candidate, logits)
+    fields: dict[str, Any] = {name: max(scores, key=scores.__getitem__) for name, scores in choices.items()}
     places = _places(candidate.filling(Role.PATH), logits)
     fields["via"] = tuple(map(window.offsets, places["via"]))
     for name in ("source", "goal"):

@@ -1,0 +1,71 @@
+"""From a judged candidate to a scored relation."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.records import RelationRecord
+from ..core.schema import ROLE_FIELDS, Role
+from ..text.windows import Window
+from .candidates import Candidate, from_frame, select
+from .frames import Frame
+from .meaning import read_meaning
+from .verdicts import VALID
+
+# Weights for the evidence until a pipeline is calibrated.
+UNCALIBRATED = [1.5, 1.0, 1.0, 1.5, 0.3]
+
+
+class Proposal(NamedTuple):
+    candidate: Candidate
+    frame: Frame
+    prior: float  # the probability of its arguments in the frame
+
+
+class Judged(NamedTuple):
+    candidate: Candidate
+    # A constant; the log probabilities of the pivot's span, of its being a pivot and of the arguments; the verdict.
+    evidence: list[float]
+    logits: np.ndarray
+
+
+def proposals(frames: list[Frame], weakest_arguments: float, weakest: float) -> list[Proposal]:
+    """The candidates that are likely enough, by the frames alone, to be worth judging."""
+    return [
+        Proposal(candidate, frame, prior)
+        for frame in frames
+        if (of_pivot := math.sqrt(frame.span_probability * frame.pivot_probability)) >= weakest
+        for candidate, prior in from_frame(frame, weakest_arguments)
+        if prior * of_pivot >= weakest
+    ]
+
+
+def judged(proposal: Proposal, logits: np.ndarray) -> Judged:
+    candidate, frame, prior = proposal
+    logs = [math.log(max(p, 1e-6)) for p in (frame.span_probability, frame.pivot_probability, prior)]
+    return Judged(candidate, [1.0, *logs, float(logits[frame.pivot[0], VALID])], logits)
+
+
+def score(evidence: list[float], calibration: list[float] | None) -> float:
+    """With no calibration, the verifier's verdict is left out."""
+    if calibration is None:
+        _, span, pivot, arguments, _ = evidence
+        return math.exp((span + pivot) / 2 + arguments)
+    return 0.5 + 0.5 * math.tanh(sum(weight * value for weight, value in zip(calibration, evidence, strict=True)) / 2)
+
+
+def relations(
+    window: Window, text: str, rows: list[Judged], calibration: list[float] | None, threshold: float
+) -> list[RelationRecord]:
+    """The relations to report for a window of `text`."""
+    scored = [(row.candidate, score(row.evidence, calibration)) for row in rows]
+    return [_record(window, rows[number], scored[number][1], text) for number in select(scored, threshold)]
+
+
+def _record(window: Window, row: Judged, score: float, text: str) -> RelationRecord:
+    candidate = row.candidate
+    fields: dict[str, Any] = {ROLE_FIELDS[role]: window.offsets(words) for role, words in candidate.spans}
+    fields["paths"] = tuple(map(window.offsets, candidate.filling(Role.PATH)))
+    fields |= read_meaning(window, candidate, row.logits, text)
+    return RelationRecord(implicit=candidate.implicit, score=round(score, 4), **fields)
