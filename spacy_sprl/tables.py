@@ -29,6 +29,7 @@ COLUMNS = (
     "meters",
     "bearing",
     "negated",
+    "modality",
     "score",
     "pivot",
     "pivot_start",
