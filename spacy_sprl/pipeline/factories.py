@@ -9,6 +9,7 @@ from thinc.api import Model
 
 from ..decoding.spans import MAX_SPAN_WORDS
 from ..scoring.examples import score_examples
+from ..text import tokenizer  # noqa: F401 (registers it)
 from . import architectures  # noqa: F401 (registers them)
 from .encoder import Encoder
 from .pivots import PivotTagger
