@@ -18,11 +18,13 @@ from defusedxml.ElementTree import parse
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
 
 
+DOWNLOADS = Path(__file__).parents[1] / "assets" / "downloads"
+
+
 def confluence_texts(parser: argparse.ArgumentParser) -> list[str]:
-    data = Path(os.environ.get("SPRL_DATA") or Path(__file__).parents[1] / "assets" / "downloads")
-    files = sorted((data / "sprl2013" / "ConfluenceProject" / "train").glob("*.xml"))
+    files = sorted((DOWNLOADS / "sprl2013" / "ConfluenceProject" / "train").glob("*.xml"))
     if not files:
-        parser.error(f"{data} has no Confluence texts. Run `spacy project run fetch`, or set SPRL_DATA.")
+        parser.error(f"{DOWNLOADS} has no Confluence texts. Run `spacy project run fetch`.")
     return [parse(file).findtext("TEXT") for file in files]
 
 
@@ -37,14 +39,14 @@ def peak_megabytes() -> float:
     return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def in_fresh_process(function: Callable[..., Any], *arguments: Any) -> Any:
+def in_fresh_process(function: Callable[..., Any], *arguments: Any, python: str = sys.executable) -> Any:
     """Call a function of one of these scripts in a new Python, with one thread for the numeric libraries."""
     call = json.dumps([Path(function.__code__.co_filename).stem, function.__name__, arguments])
     child = subprocess.run(
-        [sys.executable, __file__], input=call, stdout=subprocess.PIPE, text=True, env=os.environ | _ONE_THREAD
+        [python, __file__], input=call, stdout=subprocess.PIPE, text=True, env=os.environ | _ONE_THREAD
     )
     if child.returncode:
-        sys.exit(f"The measurement {function.__name__} failed for {arguments[0]}.")
+        sys.exit(f"The measurement {function.__name__} failed.")
     return json.loads(child.stdout.splitlines()[-1])
 
 

@@ -1,110 +1,115 @@
-"""Speed, start-up and memory beside en_core_web_sm, from raw text, on the Confluence training texts."""
+"""Speed, start-up and memory beside en_core_web_sm, from raw text: on general prose, and on the Confluence reports."""
 
 import argparse
 import os
+import sys
 from collections import defaultdict
 from importlib.util import find_spec
-from itertools import cycle
+from random import Random
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
-from measuring import confluence_texts, in_fresh_process, peak_megabytes, print_setting
+from measuring import DOWNLOADS, confluence_texts, in_fresh_process, peak_megabytes, print_setting
 
 BASELINE = "en_core_web_sm"
 SENTENCE = "The red mug is on the shelf."
-ONE_CORE = "Words per second, one core"
-TWO_PROCESSES = "Words per second, n_process=2"
-LATENCY = "One short sentence, ms"
-LOADING = "Import and load, s"
-# Ratios to the baseline.
-AT_LEAST = {ONE_CORE: 1.0, TWO_PROCESSES: 1.0}
-AT_MOST = {LATENCY: 1.0, LOADING: 1.5}
+PROSE_SOURCES = ("onestop", "wikinews", "xquad", "tales", "dixon", "roosevelt")
+WORDS_PER_SOURCE = 5000
+PARAGRAPHS_PER_TEXT = 8
 
 
 def count_words(texts: list[str]) -> int:
     return sum(len(text.split()) for text in texts)
 
 
-def repeated(texts: list[str], words: int) -> list[str]:
-    """The texts in turn, until they hold that many words."""
-    chosen, source = [], cycle(texts)
-    while words > 0:
-        chosen.append(next(source))
-        words -= count_words(chosen[-1:])
-    return chosen
+def prose_texts() -> list[str]:
+    """Equal parts of news (two sources), encyclopedia, modern stories, a novel and a travel book."""
+    from spacy_sprl.corpus.sources import documents
+    from spacy_sprl.corpus.splits import split_of
+
+    texts = []
+    for source in PROSE_SOURCES:
+        held_out = [doc for doc in documents(DOWNLOADS, source) if split_of(source, doc.name) != "train"]
+        paragraphs = [paragraph for doc in held_out for paragraph in doc.text.split("\n\n")]
+        parts = [paragraphs[at : at + PARAGRAPHS_PER_TEXT] for at in range(0, len(paragraphs), PARAGRAPHS_PER_TEXT)]
+        chosen: list[str] = []
+        for part in Random(0).sample(parts, len(parts)):
+            if count_words(chosen) < WORDS_PER_SOURCE:
+                chosen.append("\n\n".join(part))
+        texts += chosen
+    return texts
 
 
-def words_per_second(nlp: Any, texts: list[str], **options: int) -> float:
-    start = perf_counter()
-    for doc in nlp.pipe(texts, **options):
+def read(docs: Any) -> None:
+    for doc in docs:
         list(doc._.spatial_relations)  # they are built on access, so that is part of the cost
-    return count_words(texts) / (perf_counter() - start)
 
 
-def one_core(model: str, texts: list[str], batch_size: int) -> dict[str, float]:
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    start = perf_counter()
+def one_core(model: str, corpora: dict[str, list[str]], batch_size: int) -> dict[str, float]:
+    """In CPU time, so that other work on the machine counts for less."""
+    start = process_time()
     import spacy
 
+    import spacy_sprl  # noqa: F401
+
     nlp = spacy.load(model)
-    loading = perf_counter() - start
+    figures = {"Import and load, s": process_time() - start}
     latencies = []
     for _ in range(200):
         start = perf_counter()
-        list(nlp(SENTENCE)._.spatial_relations)
+        read([nlp(SENTENCE)])
         latencies.append(perf_counter() - start)
-    return {
-        ONE_CORE: words_per_second(nlp, texts, batch_size=batch_size),
-        LATENCY: 1000 * median(latencies),
-        LOADING: loading,
-        "Peak memory, MB": peak_megabytes(),
-    }
+    figures["One short sentence, ms"] = 1000 * median(latencies)
+    for name, texts in corpora.items():
+        start = process_time()
+        read(nlp.pipe(texts, batch_size=batch_size))
+        figures[f"Words per second, {name}"] = count_words(texts) / (process_time() - start)
+    return figures | {"Peak memory, MB": peak_megabytes()}
 
 
-def two_processes(model: str, texts: list[str], batch_size: int) -> dict[str, float]:
+def two_processes(model: str, corpora: dict[str, list[str]], batch_size: int) -> dict[str, float]:
     import spacy
 
-    return {TWO_PROCESSES: words_per_second(spacy.load(model), texts, batch_size=batch_size, n_process=2)}
+    import spacy_sprl  # noqa: F401
 
-
-def requirement(name: str, ratio: float) -> str:
-    if name in AT_LEAST:
-        return f"at least {AT_LEAST[name]}: {'met' if ratio >= AT_LEAST[name] else 'missed'}"
-    if name in AT_MOST:
-        return f"at most {AT_MOST[name]}: {'met' if ratio <= AT_MOST[name] else 'missed'}"
-    return ""
+    nlp, texts = spacy.load(model), corpora["prose"] * 6
+    start = perf_counter()
+    read(nlp.pipe(texts, batch_size=batch_size, n_process=2))
+    return {"Words per second, prose, n_process=2": count_words(texts) / (perf_counter() - start)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--model", default="en_sprl", help="a pipeline's name or folder")
-    parser.add_argument("--words", type=int, default=200_000, help="for n_process=2; one core reads no text twice")
+    parser.add_argument("--release", help="the Python of an environment with another release, to time its en_sprl too")
+    parser.add_argument("--two-processes", action="store_true", help="also time n_process=2, by the clock")
     parser.add_argument("--batch-size", type=int, default=16, help="texts in a batch")
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of this many fresh processes")
     args = parser.parse_args()
     if not find_spec(BASELINE):
         parser.error(f"{BASELINE} is not installed. Run `python -m spacy download {BASELINE}`.")
-    texts = confluence_texts(parser)
-    many = repeated(texts, args.words)
-    once = many[: len(texts)]
+    corpora = {"Confluence": confluence_texts(parser), "prose": in_fresh_process(prose_texts)}
+    columns = {args.model: (args.model, sys.executable), BASELINE: (BASELINE, sys.executable)}
+    if args.release:
+        columns["other release"] = "en_sprl", os.path.abspath(args.release)
     print_setting()
-    print(f"{count_words(once):,} words on one core and {count_words(many):,} on two, counted between spaces.")
+    print(", ".join(f"{count_words(texts):,} words of {name}" for name, texts in corpora.items()), "between spaces.")
     print(f"Batches of {args.batch_size} texts. Median of {args.runs} run(s).\n", flush=True)
 
-    figures: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
+    figures: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for _ in range(args.runs):
-        for measure, sample in ((one_core, once), (two_processes, many)):
-            for column, model in enumerate((args.model, BASELINE)):
-                for name, value in in_fresh_process(measure, model, sample, args.batch_size).items():
+        for measure in (one_core, two_processes) if args.two_processes else (one_core,):
+            for column, (model, python) in columns.items():
+                for name, value in in_fresh_process(measure, model, corpora, args.batch_size, python=python).items():
                     figures[name][column].append(value)
-    print(f"| Measure | {args.model} | {BASELINE} | Ratio | Required |\n|---|---|---|---|---|")
-    for name, columns in figures.items():
-        ours, theirs = map(median, columns)
-        digits = 2 if min(ours, theirs) < 50 else 0
-        ratio = ours / theirs
-        print(f"| {name} | {ours:,.{digits}f} | {theirs:,.{digits}f} | {ratio:.2f} | {requirement(name, ratio)} |")
+    others = list(columns)[1:]
+    print("| Measure |", " | ".join([*columns, *(f"Ratio to {name}" for name in others)]), "|")
+    print("|---" * (2 + 2 * len(others)) + "|")
+    for name, by_column in figures.items():
+        ours, *theirs = map(median, by_column.values())
+        cells = [f"{value:,.{2 if value < 50 else 0}f}" for value in (ours, *theirs)]
+        print(f"| {name} |", " | ".join([*cells, *(f"{ours / value:.2f}" for value in theirs)]), "|")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from .check import check
 from .console import say
 from .convert import convert
 from .evaluate import evaluate
+from .finetune import finetune
 from .serve import serve
 
 __all__ = ["main"]
@@ -39,7 +40,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[annotate, check, convert, evaluate, serve],
+    commands=[annotate, check, convert, evaluate, finetune, serve],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 100},
 )
 @click.version_option(package_name="en_sprl", message="spacy-sprl %(version)s")

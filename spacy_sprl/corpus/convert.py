@@ -1,46 +1,68 @@
-"""Writes the .spacy files that training and evaluation read."""
+"""Writes the files that training and evaluation read."""
 
 from collections import Counter
 from pathlib import Path
+from random import Random
 
 import spacy
 from spacy.tokens import DocBin
 
 from ..annotation.conversion import record_to_doc
-from ..core.errors import DataError
 from ..core.records import Record
 from ..core.schema import ROLES_KEY
+from ..decoding.spans import MAX_SPAN_WORDS
+from ..formats import jsonl
 from ..formats.folder import read_records
-from ..pipeline.roles import MAX_SPAN_WORDS
-from ..training import public
+from . import public
+from .fetch import NLTK
+from .labels import read_labels
+from .sources import SOURCES
 
 
-def convert(downloads: Path, everyday: Path, output: Path) -> None:
-    """Convert the public corpora and the everyday corpus into train, dev and test folders."""
+def convert(downloads: Path, assets: Path, output: Path) -> None:
+    """Convert the public corpora, the real text and the everyday corpus into train, dev and test folders."""
+    everyday, real = assets / "everyday", assets / "real"
     sets = {(split, "everyday"): read_records(everyday / split) for split in ("train", "dev", "test")}
+    sets |= {(split, "real"): real_sentences(real / split, downloads) for split in ("train", "dev", "test")}
+    sets |= {(split, "offsets"): real_sentences(real / f"offsets-{split}", downloads) for split in ("dev", "test")}
     captions = public.with_meanings(public.captions(downloads, "train"), public.msprl(downloads, "train"))
     for name, records in (("iapr", captions), ("confluence", public.reports(downloads, "train"))):
         train, sets["dev", name] = public.split_off_dev(records)
-        sets["train", name] = public.following_guide(train, sets["train", "everyday"])
+        sets["train", name] = public.following_guide(train, sets["train", "everyday"] + sets["train", "real"])
     sets |= {("test", name): read_records(everyday / name) for name in ("new-domains", "meanings-test")}
     sets["test", "iapr"] = public.captions(downloads, "gold")
     sets["test", "confluence"] = public.reports(downloads, "gold")
     sets["test", "msprl"] = public.msprl(downloads, "gold")
     for (split, name), records in sorted(sets.items()):
-        write_docs(records, output / split / f"{name}.spacy")
+        if split == "train":
+            write_lines(records, output / split / f"{name}{jsonl.SUFFIX}")
+        else:
+            write_docs(records, output / split / f"{name}.spacy")
 
 
-def convert_own(annotations: Path, output: Path) -> None:
-    """Convert a user's annotation files."""
-    records = read_records(annotations)
-    if not any(relation.pivot for record in records for relation in record.relations):
-        raise DataError(f"{annotations}: the files have no relations, so there is nothing to learn.")
-    write_docs(records, output)
+def real_sentences(folder: Path, downloads: Path) -> list[Record]:
+    """The folder's labelled sentences, shuffled, so that the first few are a fair sample."""
+    records = []
+    for file in sorted(folder.glob("*.jsonl")):
+        if file.stem in SOURCES and SOURCES[file.stem].files.startswith(NLTK) and not (downloads / NLTK).is_dir():
+            print(f"{file} is left out, since {NLTK} was not fetched.")
+        else:
+            records += read_labels(file, downloads)
+    Random(0).shuffle(records)
+    return records
+
+
+def write_lines(records: list[Record], path: Path) -> None:
+    """Training cuts and varies records before it makes Docs of them, and this reads ten times as fast as a DocBin."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.with_suffix(".spacy").unlink(missing_ok=True)  # or both would be read
+    path.write_text("".join(map(jsonl.dumps, records)), encoding="utf-8")
+    print(f"{path}: {len(records)} texts, {sum(len(record.relations) for record in records)} relations")
 
 
 def write_docs(records: list[Record], path: Path) -> None:
     """Write a DocBin, and beside it a list of what the Docs could not hold. Scoring still counts those."""
-    nlp = spacy.blank("en")
+    nlp = spacy.blank("en", config={"nlp": {"tokenizer": {"@tokenizers": "spacy-sprl.Tokenizer.v1"}}})
     docs = DocBin(store_user_data=True)
     dropped: list[str] = []
     suggested: Counter[bool] = Counter()

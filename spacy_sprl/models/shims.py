@@ -10,6 +10,7 @@ import srsly
 import torch
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import Optimizer, PyTorchShim, get_torch_default_device
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AutoConfig, AutoModel
 
 from .batches import COLLATE, Inputs, in_groups
@@ -41,7 +42,9 @@ class WindowShim(PyTorchShim):
         arrays, extents = COLLATE[self.cfg["kind"]](windows)
         tensors = [torch.from_numpy(array).to(self.device) for array in arrays]
         vectors = tensors[0].requires_grad_(self._model.training and tensors[0].is_floating_point())
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self._is_halved()):
+        # On a CPU the fused attention's backward pass is several times slower than the plain one.
+        attention = sdpa_kernel(SDPBackend.MATH) if self.device.type == "cpu" else contextlib.nullcontext()
+        with attention, torch.autocast(self.device.type, torch.bfloat16, enabled=self._is_halved()):
             output = self._model(*tensors).float()
         padded = output.detach().cpu().numpy()
 

@@ -57,6 +57,8 @@ def _network(name: str, shim: Shim) -> Network:
 def _forward(model: Network, inputs: list[Inputs], is_train: bool) -> tuple[list[np.ndarray], Callable[..., Any]]:
     if not inputs:
         return [], lambda gradients: []
+    if "seen" in model.attrs:  # export is collecting samples
+        model.attrs["seen"].extend(inputs)
     return model.shims[0](inputs, is_train)
 
 

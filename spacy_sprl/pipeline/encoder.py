@@ -60,7 +60,7 @@ class Encoder(Stage):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         losses = {} if losses is None else losses
-        self._backpropagate()
+        self.backpropagate()
         if sgd := sgd or self._late_optimizer:
             self.model.finish_update(sgd)
         self._late_optimizer = None
@@ -88,10 +88,10 @@ class Encoder(Stage):
             # nlp.update(sgd=...) calls this before the later stages have run, so the step waits for the next batch.
             self._late_optimizer = sgd
         else:
-            self._backpropagate()
+            self.backpropagate()
             self.model.finish_update(sgd)
 
-    def _backpropagate(self) -> None:
+    def backpropagate(self) -> None:
         if self._pending:
             windows, gradients, backprop = self._pending
             for window, gradient in zip(windows, gradients, strict=True):

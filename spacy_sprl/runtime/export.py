@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -25,6 +26,7 @@ from ..models.shims import WindowShim
 from .sessions import OnnxShim
 
 _OPSET = 23  # the first with an attention operator
+_TRACED_OPSET = 20
 _OUTLIER = 4
 _DAMPING_POWER = -0.7
 _LEVELS = 64  # of a seven-bit weight. At eight bits, the products overflow on processors without VNNI
@@ -42,6 +44,8 @@ def export(source: WindowShim, target: OnnxShim, samples: list[Inputs]) -> None:
         if cfg["kind"] == "encoder":
             _prepare_encoder(module, cfg, batches)
             module.forward = partial(_stages, module)
+        else:
+            cfg.pop("input_peaks", None)  # in format 1 the heads were damped too
         weights = {name: values.numpy() for name, values in module.state_dict().items()}
         longest = max(samples, key=lambda window: len(window[0]))
         with _quiet():
@@ -85,8 +89,8 @@ def _format_1_weights(stored: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     }
 
 
-def _stages(module: Any, *arrays: Tensor) -> tuple[Tensor, ...]:
-    stages = module.stages(*arrays)
+def _stages(module: Any, pieces: Tensor, mask: Tensor, words: Tensor) -> tuple[Tensor, ...]:
+    stages = module.stages(pieces, mask, words)
     return tuple(stages[name] for name in _STAGES if name in stages)
 
 
@@ -142,16 +146,20 @@ def _dither(weight: Tensor, random: torch.Generator) -> None:
 
 
 def _graph(module: nn.Module, example: list[np.ndarray], cfg: dict[str, Any]) -> onnx.ModelProto:
-    outputs = _STAGES if cfg.get("exit_layer") else ("output",)
-    program = torch.onnx.export(
-        module,
-        tuple(map(torch.from_numpy, example)),
-        input_names=[f"input{number}" for number in range(len(example))],
-        output_names=outputs,
-        dynamic_shapes=[dict.fromkeys(range(min(2, array.ndim)), torch.export.Dim.DYNAMIC) for array in example],
-        opset_version=_OPSET,
-        verbose=False,
-    )
+    inputs = tuple(map(torch.from_numpy, example))
+    axes = {f"input{number}": range(min(2, array.ndim)) for number, array in enumerate(example)}
+    names: dict[str, Any] = {
+        "input_names": list(axes),
+        "output_names": _STAGES if cfg.get("exit_layer") else ["output"],
+    }
+    if cfg["kind"] != "encoder":
+        # Tracing, because torch.export fixes an LSTM's length.
+        file: Any = BytesIO()
+        free = {name: list(numbers) for name, numbers in axes.items()}
+        torch.onnx.export(module, inputs, file, dynamo=False, dynamic_axes=free, opset_version=_TRACED_OPSET, **names)
+        return optimize(onnx.load_from_string(file.getvalue()))
+    shapes = [dict.fromkeys(numbers, torch.export.Dim.DYNAMIC) for numbers in axes.values()]
+    program = torch.onnx.export(module, inputs, dynamic_shapes=shapes, opset_version=_OPSET, verbose=False, **names)
     assert program is not None
     optimize(program.model, input_size_limit=2**22, output_size_limit=2**22)  # by default large transposes stay
     model = program.model_proto

@@ -15,6 +15,8 @@ from ..models.batches import COLLATE, Inputs, in_groups, pad
 FORMAT_VERSION = 2
 # In pieces or words. On a CPU a larger batch falls out of the cache.
 _CPU_BATCH, _GPU_BATCH = 256, 8192
+# On a CPU this fused operator takes several times as long as its parts.
+_SLOWER = ["SkipLayerNormFusion"]
 # A session inherited through fork has lost its threads, and would wait for them when used or freed.
 _inherited_sessions: list[Any] = []
 
@@ -57,7 +59,8 @@ class OnnxShim(Shim):
             self._process = os.getpid()
             self._batch_size = _GPU_BATCH if len(providers) > 1 else _CPU_BATCH
             self._sessions = [
-                onnxruntime.InferenceSession(graph, options, providers=providers) for graph in self.graphs
+                onnxruntime.InferenceSession(graph, options, providers, disabled_optimizers=_SLOWER)
+                for graph in self.graphs
             ]
         return self._sessions
 

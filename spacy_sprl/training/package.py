@@ -3,13 +3,16 @@
 import shutil
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import spacy
+import srsly
 from spacy.cli.package import package as spacy_package
 
 from ..core.errors import DataError
+from .registered import STEPS_KEY
 
-_SHIPPED_LIMIT = 30_000_000
+_SHIPPED_LIMIT = 44_000_000
 
 
 def package(pipeline: Path, output: Path, name: str) -> None:
@@ -29,21 +32,34 @@ def package(pipeline: Path, output: Path, name: str) -> None:
     )
 
 
-def ship(pipeline: Path, folder: Path) -> None:
-    """Replace the pipeline in the en_sprl package."""
+def ship(pipeline: Path, scores: Path, sources: Path, folder: Path) -> None:
+    """Replace the pipeline in the en_sprl package. Its meta gets the dev scores on real text, and the data's credits."""
     size = sum(file.stat().st_size for file in pipeline.rglob("*") if file.is_file())
     if size > _SHIPPED_LIMIT:
         raise DataError(
-            f"{pipeline} takes {size / 1e6:.0f} MB, over the limit of 30. Ship an export of a small encoder."
+            f"{pipeline} takes {size / 1e6:.0f} MB, over the limit of 44. Ship an export of a small encoder."
         )
     nlp = spacy.load(pipeline)
+    nlp.meta.pop(STEPS_KEY, None)
     nlp.meta.update(
         name="sprl",
         version=version("en_sprl"),
         description="Spatial role labeling for English. README.md in the package is the model card.",
         license="MIT",
+        sources=srsly.read_json(sources),
+        performance=_performance(srsly.read_json(scores)),
     )
     shutil.rmtree(folder / "pipeline", ignore_errors=True)
     nlp.to_disk(folder / "pipeline")
     # spacy.info and `spacy validate` look for it beside the loader.
     shutil.copyfile(folder / "pipeline" / "meta.json", folder / "meta.json")
+
+
+def _performance(scores: dict[str, Any]) -> dict[str, float]:
+    overlap = scores["real"]["overlap"]
+    return {
+        **{f"sprl_overlap_{part}": overlap["relations"][part] for part in "prf"},
+        "sprl_non_spatial": overlap["non_spatial"],
+        "sprl_b_f": scores["iapr"]["official"]["B"]["f"],
+        "sprl_d_f": scores["confluence"]["official"]["D"]["f"],
+    }

@@ -3,7 +3,6 @@
 import gc
 import shutil
 import sys
-from collections.abc import Callable
 from functools import partial
 from io import StringIO
 from pathlib import Path
@@ -12,35 +11,23 @@ from typing import Any
 import srsly
 from spacy import util
 from spacy.cli._util import setup_gpu
-from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as run_loop
 from thinc.api import Config
 
-from .parallel import average_weights, in_processes
+from .parallel import in_processes
+from .registered import STEPS_KEY
 
-_STEPS = "sprl_steps_done"
 # The training data is millions of small objects, which the collector would otherwise walk every few steps.
 _COLLECT_AFTER = 50_000
 
 
-@util.registry.callbacks("spacy-sprl.before_step.v1")
-def before_step(steps_done: int) -> Callable[[Language, dict[str, Any]], None]:
-    def callback(nlp: Language, progress: dict[str, Any]) -> None:
-        nlp.meta[_STEPS] = steps_done + progress["step"]
-        average_weights(nlp, progress["step"])
-
-    return callback
-
-
-def train(
-    config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: int, resume: bool, processes: int = 1
-) -> None:
+def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: int = -1, processes: int = 1) -> None:
     config = util.load_config(config_path, overrides=overrides, interpolate=False)
-    # Several workflows train into one folder, and a run may only take up its own checkpoint.
+    # A run may only take up its own checkpoint.
     started, settings = output / "unfinished.cfg", config.to_str(interpolate=False)
     is_same_run = started.is_file() and started.read_text(encoding="utf-8") == settings
-    done = _resume(config, output) if resume and is_same_run else 0
+    done = _resume(config, output) if is_same_run else 0
     # nlp.resume_training() reads this block without filling in its variables.
     config["training"]["optimizer"] = config.interpolate()["training"]["optimizer"]
     config["training"]["before_update"] = {"@callbacks": "spacy-sprl.before_step.v1", "steps_done": done}
@@ -54,13 +41,15 @@ def train(
         in_processes(work, processes)
     else:
         work(0)
-    shutil.rmtree(output / "checkpoint", ignore_errors=True)
+    # The last weights are the ones that are used: a sample of dev is too small to choose between checkpoints.
+    for unused in ("checkpoint", "model-best"):
+        shutil.rmtree(output / unused, ignore_errors=True)
     started.unlink()
 
 
 def _run(settings: str, output: Path, gpu_id: int, rank: int) -> None:
     """Only the first process reports and saves."""
-    gc.set_threshold(_COLLECT_AFTER)
+    gc.set_threshold(_COLLECT_AFTER, 50, 1000)
     config = Config().from_str(settings, interpolate=False)
     if rank:
         config["corpora"]["train"]["seed"] = 1000 * rank + config["system"]["seed"]
@@ -79,7 +68,7 @@ def _resume(config: Config, output: Path) -> int:
         shutil.rmtree(checkpoint, ignore_errors=True)
         last.rename(checkpoint)
     total = config["training"]["max_steps"]
-    done = srsly.read_json(checkpoint / "meta.json").get(_STEPS, total) if checkpoint.is_dir() else total
+    done = srsly.read_json(checkpoint / "meta.json").get(STEPS_KEY, total) if checkpoint.is_dir() else total
     if done >= total:
         return 0
     print(f"Resuming after step {done} of {total}.")

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..models.torch_runtime import set_weights
+from ..models.shims import set_weights
 
 # Units go in groups, so that the matrices keep sizes that suit the processor.
 _UNITS_AT_ONCE = 16
