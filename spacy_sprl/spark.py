@@ -8,7 +8,7 @@ import spacy
 from spacy.language import Language
 
 from .core.extras import needs_extra
-from .core.schema import CLOSED_FIELDS, PLURAL_FIELDS, SPAN_FIELDS
+from .core.schema import FIELDS, SPAN, Field
 
 with needs_extra("spark"):
     from pyspark.sql import DataFrame, functions
@@ -16,13 +16,10 @@ with needs_extra("spark"):
 
 __all__ = ["annotate"]
 
-_SPAN = "struct<text:string,start:int,end:int>"
+_TYPES = {SPAN: "struct<text:string,start:int,end:int>", float: "double", bool: "boolean"}
 _FIELD_TYPES = {
-    **{name: f"array<{_SPAN}>" if name in PLURAL_FIELDS else _SPAN for name in (*SPAN_FIELDS, "pivot")},
-    "implicit": "array<string>",
-    **dict.fromkeys(CLOSED_FIELDS, "string"),
-    **dict.fromkeys(("meters", "bearing", "score"), "double"),
-    "negated": "boolean",
+    name: ("array<{}>" if field.plural else "{}").format(_TYPES.get(field.kind, "string"))
+    for name, field in (FIELDS | {"pivot": Field(SPAN)}).items()
 }
 _RELATIONS = f"array<struct<{','.join(f'{name}:{kind}' for name, kind in _FIELD_TYPES.items())}>>"
 

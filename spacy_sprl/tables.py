@@ -5,58 +5,29 @@ from typing import TYPE_CHECKING, Any
 from .annotation.inputs import Docs, each_doc
 from .annotation.relation import SpatialRelation
 from .core.extras import needs_extra
-from .core.schema import CLOSED_FIELDS, SPAN_FIELDS, field_spans
+from .core.schema import CLOSED_FIELDS, FIELDS, NUMBER_FIELDS, SET_FIELDS, SPAN_FIELDS, field_spans
 
 if TYPE_CHECKING:
     import pandas
 
-COLUMNS = (
-    "trajector",
-    "motion_indicator",
-    "spatial_indicator",
-    "landmark",
-    "paths",
-    "direction",
-    "distance",
-    "implicit",
-    "general_type",
-    "source",
-    "goal",
-    "via",
-    "rcc8",
-    "orientation",
-    "frame_of_reference",
-    "meters",
-    "bearing",
-    "negated",
-    "modality",
-    "score",
-    "pivot",
-    "pivot_start",
-    "pivot_end",
-    "sentence",
-)
+COLUMNS = (*FIELDS, "pivot", "pivot_start", "pivot_end", "sentence")
 _SEPARATOR = " | "
 # Stated, so that a column with no values has the same type as a full one. The others are strings.
 _DTYPES = {
-    "doc": "int64",
-    "meters": "float64",
-    "bearing": "float64",
-    "negated": "bool",
-    "score": "float64",
-    "pivot_start": "int64",
-    "pivot_end": "int64",
+    **dict.fromkeys(("doc", "pivot_start", "pivot_end"), "int64"),
+    **dict.fromkeys(NUMBER_FIELDS, "float64"),
+    **{name: "bool" for name, field in FIELDS.items() if field.kind is bool},
 }
 
 
 def relation_row(relation: SpatialRelation) -> dict[str, Any]:
-    """One string, number, bool or None for each of COLUMNS. Several spans in a field are joined by " | "."""
+    """One string, number, bool or None for each of COLUMNS. Several values in a field are joined by " | "."""
     pivot = relation.pivot
     row = {name: getattr(relation, name, None) for name in COLUMNS}
     row |= {name: _SEPARATOR.join(span.text for span in field_spans(relation, name)) or None for name in SPAN_FIELDS}
     row |= {name: row[name] and str(row[name]) for name in CLOSED_FIELDS}
+    row |= {name: _SEPARATOR.join(sorted(row[name])) or None for name in SET_FIELDS}
     return row | {
-        "implicit": _SEPARATOR.join(sorted(relation.implicit)) or None,
         "pivot": pivot.text,
         "pivot_start": pivot.start_char,
         "pivot_end": pivot.end_char,

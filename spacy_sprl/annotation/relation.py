@@ -6,8 +6,10 @@ from typing import Any
 
 from spacy.tokens import Span
 
+from ..core.records import RelationRecord
 from ..core.schema import (
     CLOSED_FIELDS,
+    NUMBER_FIELDS,
     PIVOT_ROLES,
     PLURAL_FIELDS,
     RCC8,
@@ -17,10 +19,19 @@ from ..core.schema import (
     GeneralType,
     Modality,
     Orientation,
+    Predicate,
     Role,
     field_spans,
     usual_type,
 )
+from ..meaning.predicates import relation_predicates
+
+
+class Derived(frozenset[Predicate]):
+    """Predicates that were worked out and not given, so that `dataclasses.replace` works them out anew."""
+
+    def __repr__(self) -> str:
+        return repr(frozenset(self))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -51,6 +62,7 @@ class SpatialRelation:
     bearing: float | None = None
     negated: bool = False
     modality: Modality | None = None
+    predicates: frozenset[Predicate] = Derived()  # left out, they follow from the words and the other fields
 
     def __post_init__(self) -> None:
         clean: dict[str, Any] = {name: tuple(getattr(self, name)) for name in PLURAL_FIELDS}
@@ -66,13 +78,23 @@ class SpatialRelation:
             clean["general_type"] = usual_type(
                 directed=any(side is not None for side in sides), has_distance=self.distance is not None
             )
-        for name in ("score", "meters", "bearing"):
+        for name in NUMBER_FIELDS:
             if (value := getattr(self, name)) is not None:
                 clean[name] = float(value)
         clean["implicit"] = frozenset(map(Role, self.implicit))
         clean["negated"] = bool(self.negated)
         vars(self).update(clean)
         self._check_values()
+        vars(self)["predicates"] = self._predicates()
+
+    def _predicates(self) -> frozenset[Predicate]:
+        if isinstance(self.predicates, str):
+            raise TypeError(f"predicates takes a set, such as {{{str(self.predicates)!r}}}, not one string.")
+        if self.predicates is not None and not isinstance(self.predicates, Derived):
+            return frozenset(map(Predicate, self.predicates))
+        spans = [span for name in SPAN_FIELDS for span in field_spans(self, name)]
+        words = self.pivot.doc[min(span.start for span in spans) : max(span.end for span in spans)]
+        return Derived(relation_predicates(to_record(self, words.start_char), words.text))
 
     def _check_spans(self) -> None:
         for name in SPAN_FIELDS:
@@ -133,6 +155,17 @@ class SpatialRelation:
 
 
 _FIELD_NAMES = tuple(field.name for field in fields(SpatialRelation))
+
+
+def to_record(relation: SpatialRelation, origin: int = 0) -> RelationRecord:
+    """The relation as character offsets, counted from `origin`."""
+    values = {name: getattr(relation, name) for name in _FIELD_NAMES}
+    for name in SPAN_FIELDS:
+        if spans := tuple((span.start_char - origin, span.end_char - origin) for span in field_spans(relation, name)):
+            values[name] = spans if name in PLURAL_FIELDS else spans[0]
+    if isinstance(relation.predicates, Derived):
+        values["predicates"] = None
+    return RelationRecord(**values)
 
 
 def _offsets(span: Span) -> tuple[int, int]:

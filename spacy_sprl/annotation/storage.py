@@ -13,21 +13,13 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..core.records import Offsets, RelationRecord
-from ..core.schema import PLURAL_FIELDS, SPAN_FIELDS, field_spans
-from .relation import SpatialRelation
+from ..core.schema import SPAN_FIELDS
+from .relation import SpatialRelation, to_record
 
 FORMAT_VERSION = 1
 GOLD_KEY = "sprl_gold"
 _PREFIX = "sprl_relations:"
 _VALUE_FIELDS = [field.name for field in fields(SpatialRelation) if field.name not in SPAN_FIELDS]
-
-
-def to_record(relation: SpatialRelation) -> RelationRecord:
-    values = {name: getattr(relation, name) for name in _VALUE_FIELDS}
-    for name in SPAN_FIELDS:
-        if spans := tuple((span.start_char, span.end_char) for span in field_spans(relation, name)):
-            values[name] = spans if name in PLURAL_FIELDS else spans[0]
-    return RelationRecord(**values)
 
 
 def from_record(record: RelationRecord, doc: Doc) -> SpatialRelation:

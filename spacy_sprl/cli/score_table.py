@@ -22,7 +22,7 @@ _OVERLAP = {
     "motions": "motions found",
     "things_moved": "things moved found",
 }
-_MEASURES = {"rcc8": "macro-F1", "frame_of_reference": "macro-F1", "negated": "F1"}
+_MEASURES = {"rcc8": "macro-F1", "frame_of_reference": "macro-F1", "modality": "macro-F1", "negated": "F1"}
 
 
 def score_text(scores: dict[str, Any]) -> str:

@@ -20,6 +20,7 @@ _HEADINGS = {
     "spatial_indicator": "indicator",
     "landmark": "landmark",
     "paths": "paths",
+    "predicates": "predicates",
     "general_type": "type",
     "score": "score",
 }

@@ -10,7 +10,9 @@ from .schema import (
     PIVOT_ROLES,
     PLURAL_FIELDS,
     ROLE_FIELDS,
+    SET_FIELDS,
     SPAN_FIELDS,
+    Predicate,
     Role,
     field_spans,
     role_spans,
@@ -52,7 +54,8 @@ class RelationRecord:
     meters: float | None = None
     bearing: float | None = None
     negated: bool = False
-    modality: str | None = None
+    modality: str | None = None  # None is unlabelled
+    predicates: frozenset[Predicate] | None = None  # None: they follow from the words, see `relation_predicates`
     # Meaning fields that the source does not label, so that their emptiness teaches and proves nothing.
     unlabelled: frozenset[str] = frozenset()
     # The attributes as the source file has them.
@@ -84,7 +87,7 @@ class RelationRecord:
     def to_data(self) -> dict[str, Any]:
         """The fields that differ from their defaults, as data that msgpack and JSON can hold."""
         data = {name: value for name, value in vars(self).items() if value != getattr(_EMPTY_RELATION, name)}
-        for name in data.keys() & {"implicit", "unlabelled"}:
+        for name in data.keys() & {*SET_FIELDS, "unlabelled"}:
             data[name] = sorted(map(str, data[name]))
         for name in data.keys() & CLOSED_FIELDS:
             data[name] = str(data[name])
@@ -95,7 +98,8 @@ class RelationRecord:
         values = dict(data)
         for name in data.keys() & SPAN_FIELDS:
             values[name] = tuple(map(tuple, data[name])) if name in PLURAL_FIELDS else tuple(data[name])
-        values["implicit"] = frozenset(map(Role, data.get("implicit", ())))
+        for name in data.keys() & SET_FIELDS:
+            values[name] = frozenset(map(SET_FIELDS[name], data[name]))
         values["unlabelled"] = frozenset(data.get("unlabelled", ()))
         return cls(**values)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 ROLES_KEY = "sprl_roles"
 
@@ -82,7 +82,13 @@ class Predicate(StrEnum):
     WEST = "WEST"
 
 
-# SpatialRelation and RelationRecord share these field names.
+class Field(NamedTuple):
+    kind: type[Any]  # SPAN, an enum, float or bool
+    plural: bool = False
+    meaning: bool = False  # labelled and scored, and a source may leave it unlabelled
+
+
+SPAN = tuple  # a record holds a span as a pair of offsets
 ROLE_FIELDS = {
     Role.TRAJECTOR: "trajector",
     Role.LANDMARK: "landmark",
@@ -93,16 +99,39 @@ ROLE_FIELDS = {
     Role.DISTANCE: "distance",
 }
 PLACE_FIELDS = ("source", "goal", "via")
-SPAN_FIELDS = (*ROLE_FIELDS.values(), *PLACE_FIELDS)
-PLURAL_FIELDS = ("paths", "via")
-CLOSED_FIELDS: dict[str, type[StrEnum]] = {
-    "general_type": GeneralType,
-    "rcc8": RCC8,
-    "orientation": Orientation,
-    "frame_of_reference": FrameOfReference,
-    "modality": Modality,
+# Every field, in the order of a table's columns, with what it holds. Tables, Spark, JSON, storage and scores follow
+# this list. The two dataclasses declare the same names for type checkers, and a test holds them to it.
+FIELDS: dict[str, Field] = {
+    "trajector": Field(SPAN),
+    "motion_indicator": Field(SPAN),
+    "spatial_indicator": Field(SPAN),
+    "landmark": Field(SPAN),
+    "paths": Field(SPAN, plural=True),
+    "direction": Field(SPAN),
+    "distance": Field(SPAN),
+    "implicit": Field(Role, plural=True),
+    "general_type": Field(GeneralType),
+    "source": Field(SPAN, meaning=True),
+    "goal": Field(SPAN, meaning=True),
+    "via": Field(SPAN, plural=True, meaning=True),
+    "rcc8": Field(RCC8, meaning=True),
+    "orientation": Field(Orientation, meaning=True),
+    "frame_of_reference": Field(FrameOfReference, meaning=True),
+    "meters": Field(float, meaning=True),
+    "bearing": Field(float, meaning=True),
+    "negated": Field(bool, meaning=True),
+    "modality": Field(Modality, meaning=True),
+    "predicates": Field(Predicate, plural=True),
+    "score": Field(float),
 }
-MEANING_FIELDS = (*PLACE_FIELDS, "rcc8", "orientation", "frame_of_reference", "meters", "bearing", "negated")
+SPAN_FIELDS = (*ROLE_FIELDS.values(), *PLACE_FIELDS)
+PLURAL_FIELDS = tuple(name for name in SPAN_FIELDS if FIELDS[name].plural)
+MEANING_FIELDS = tuple(name for name, field in FIELDS.items() if field.meaning)
+NUMBER_FIELDS = tuple(name for name, field in FIELDS.items() if field.kind is float)
+_ENUMS = {name: field.kind for name, field in FIELDS.items() if issubclass(field.kind, StrEnum)}
+# One value of an enum, and a set of them.
+CLOSED_FIELDS: dict[str, type[StrEnum]] = {name: kind for name, kind in _ENUMS.items() if not FIELDS[name].plural}
+SET_FIELDS: dict[str, type[StrEnum]] = {name: kind for name, kind in _ENUMS.items() if FIELDS[name].plural}
 # In order of precedence.
 PIVOT_ROLES = (Role.MOTION_INDICATOR, Role.SPATIAL_INDICATOR, Role.DISTANCE, Role.DIRECTION)
 IMPLICIT_ROLES = (Role.TRAJECTOR, Role.LANDMARK)

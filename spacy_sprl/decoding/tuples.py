@@ -10,8 +10,9 @@ from ..core.schema import ROLE_FIELDS, Role
 from ..text.windows import Window
 from .candidates import Candidate, from_frame, select
 from .frames import Frame
-from .meaning import read_meaning
+from .meaning import read_meaning, with_stated_distance
 from .verdicts import VALID
+from .wording import Wording
 
 # Weights for the evidence until a pipeline is calibrated.
 UNCALIBRATED = [1.5, 1.0, 1.0, 1.5, 0.3]
@@ -59,13 +60,22 @@ def relations(
     window: Window, text: str, rows: list[Judged], calibration: list[float] | None, threshold: float
 ) -> list[RelationRecord]:
     """The relations to report for a window of `text`."""
+    rows = [row for row in rows if score(row.evidence, calibration) >= threshold]
+    if not rows:
+        return []
+    wording = Wording(window, text)
+    rows = [row for row in rows if not _has_hollow_argument(wording, row.candidate)]
     scored = [(row.candidate, score(row.evidence, calibration)) for row in rows]
-    return [_record(window, rows[number], scored[number][1], text) for number in select(scored, threshold)]
+    return [_record(wording, rows[number], scored[number][1]) for number in select(scored, threshold)]
 
 
-def _record(window: Window, row: Judged, score: float, text: str) -> RelationRecord:
-    candidate = row.candidate
+def _has_hollow_argument(wording: Wording, candidate: Candidate) -> bool:
+    return any(wording.is_hollow(words) for role, words in candidate.spans if role is not Role.SPATIAL_INDICATOR)
+
+
+def _record(wording: Wording, row: Judged, score: float) -> RelationRecord:
+    window, candidate = wording.window, with_stated_distance(wording, row.candidate)
     fields: dict[str, Any] = {ROLE_FIELDS[role]: window.offsets(words) for role, words in candidate.spans}
     fields["paths"] = tuple(map(window.offsets, candidate.filling(Role.PATH)))
-    fields |= read_meaning(window, candidate, row.logits, text)
+    fields |= read_meaning(wording, candidate, row.logits)
     return RelationRecord(implicit=candidate.implicit, score=round(score, 4), **fields)

@@ -89,6 +89,10 @@ def _relation(number: int, relation: SpatialRelation) -> str:
 
 
 def _fields(relation: SpatialRelation) -> Iterator[tuple[str, str]]:
+    if relation.predicates:
+        yield "predicates", ", ".join(sorted(relation.predicates))
+    if relation.modality is not None:
+        yield "modality", relation.modality
     yield "type", relation.general_type
     for name in PLACE_FIELDS:
         yield from ((name, span.text) for span in field_spans(relation, name))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..core.records import Record, RelationRecord
-from ..core.schema import MEANING_FIELDS, role_spans
+from ..core.schema import FIELDS, ROLE_FIELDS, role_spans
 
-_VALUES = ("general_type", "score", "implicit", *MEANING_FIELDS)
+_VALUES = [name for name in FIELDS if name not in ROLE_FIELDS.values()]
 
 
 def losses(before: Record, after: Record | None) -> Iterator[tuple[str, str]]:

@@ -5,14 +5,24 @@ import math
 import re
 import sys
 from collections.abc import Collection
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from ..annotation.relation import SpatialRelation
 from ..core.errors import DataError
 from ..core.records import Offsets, Record, RelationRecord, SpanRecord
-from ..core.schema import CLOSED_FIELDS, MEANING_FIELDS, PLURAL_FIELDS, ROLE_FIELDS, SPAN_FIELDS, Role, usual_type
+from ..core.schema import (
+    CLOSED_FIELDS,
+    MEANING_FIELDS,
+    PLURAL_FIELDS,
+    ROLE_FIELDS,
+    SET_FIELDS,
+    SPAN_FIELDS,
+    Role,
+    usual_type,
+)
+from ..meaning.predicates import relation_predicates
 from .xml_text import are_attributes
 
 SUFFIX = ".jsonl"
@@ -94,6 +104,7 @@ def _relation_data(relation: RelationRecord, text: str) -> dict[str, Any]:
         {name: given.get(name, getattr(relation, name)) for name in _RELATION_KEYS}
         | relation.mapped_spans(lambda span: _span_data(span, text))
         | {"implicit": given.get("implicit", []), "pivot": relation.pivot and _span_data(relation.pivot, text)}
+        | {"predicates": sorted(map(str, relation_predicates(relation, text)))}
         | {name: given[name] for name in ("unlabelled", "attrs") if name in given}
     )
 
@@ -164,11 +175,13 @@ def _relation(data: Any, text: str) -> RelationRecord:
     for role in values.get("implicit", ()):
         if values.get(ROLE_FIELDS[role]):
             raise ValueError(f"{role} cannot be implicit and have a span.")
-    return RelationRecord(**values)
+    relation = RelationRecord(**values)
+    derived = replace(relation, predicates=None)
+    return derived if relation.predicates in (None, relation_predicates(derived, text)) else relation
 
 
 def _value(name: str, value: Any, text: str, from_corpus: bool) -> Any:
-    if name in (*PLURAL_FIELDS, "implicit", "unlabelled"):
+    if name in (*PLURAL_FIELDS, *SET_FIELDS, "unlabelled"):
         _typed(value, list, f"{name} must be a list")
     if name in PLURAL_FIELDS:
         return tuple(sorted(_span(span, text, name) for span in value))
@@ -176,6 +189,8 @@ def _value(name: str, value: Any, text: str, from_corpus: bool) -> Any:
         return _span(value, text, name)
     if name == "implicit":
         return frozenset(Role(_choice(role, list(Role), "the implicit role")) for role in value)
+    if name in SET_FIELDS:
+        return frozenset(SET_FIELDS[name](_choice(item, list(SET_FIELDS[name]), f"in {name},")) for item in value)
     if name == "unlabelled":
         return frozenset(_choice(field, MEANING_FIELDS, "the unlabelled field") for field in value)
     if name == "general_type" and from_corpus:  # which has double types, such as REGION/DIRECTION

@@ -7,9 +7,18 @@ from enum import StrEnum
 from typing import Any
 
 from ..core.records import RelationRecord
-from ..core.schema import MEANING_FIELDS, RCC8, FrameOfReference, GeneralType, Orientation
+from ..core.schema import MEANING_FIELDS, RCC8, FrameOfReference, GeneralType, Modality, Orientation, Predicate
 
-ATTRIBUTES = ("general_type", "specific_type", "RCC8_value", "relative_value", "absolute_value", "FoR")
+ATTRIBUTES = (
+    "general_type",
+    "specific_type",
+    "RCC8_value",
+    "relative_value",
+    "absolute_value",
+    "FoR",
+    "modality",
+    "predicates",
+)
 # RCC8 names differ by one letter, so a near match would be a guess.
 _RCC8_SPELLINGS = {"NTPP-1": RCC8.NTPPI, "TPP-1": RCC8.TPPI, "NTTP": RCC8.NTPP, **RCC8.__members__}
 _COMPASS = dict(zip(range(0, 360, 45), ("North", "NE", "East", "SE", "South", "SW", "West", "NW"), strict=True))
@@ -35,7 +44,21 @@ def read_labels(attrs: dict[str, str], warn: Callable[[str], None], *, msprl: bo
     general_type = attrs.get("general_type", "").strip().upper() or None
     if general_type and general_type not in GeneralType.__members__:
         warn(f"general_type {attrs['general_type']!r} is not one of {', '.join(GeneralType)}")
-    return {**values, "general_type": general_type, "unlabelled": frozenset(MEANING_FIELDS) - labelled}
+    unlabelled = frozenset(MEANING_FIELDS) - labelled - {"modality"}  # which None marks as unlabelled
+    return {**values, **_own_labels(attrs, warn), "general_type": general_type, "unlabelled": unlabelled}
+
+
+def _own_labels(attrs: dict[str, str], warn: Callable[[str], None]) -> dict[str, Any]:
+    """The attributes that the public corpora do not have."""
+    values: dict[str, Any] = {}
+    try:
+        if modality := attrs.get("modality", "").strip():
+            values["modality"] = Modality(modality.upper())
+        if "predicates" in attrs:
+            values["predicates"] = frozenset(map(Predicate, _words(attrs["predicates"])))
+    except ValueError as error:
+        warn(str(error))
+    return values
 
 
 def label_attributes(relation: RelationRecord, *, msprl: bool) -> dict[str, str]:
@@ -45,6 +68,10 @@ def label_attributes(relation: RelationRecord, *, msprl: bool) -> dict[str, str]
         "specific_type": _specific_type(relation),
         "FoR": (relation.frame_of_reference or "").lower(),
     }
+    if relation.modality is not None:
+        attrs["modality"] = str(relation.modality)
+    if relation.predicates is not None:
+        attrs["predicates"] = ",".join(sorted(relation.predicates))
     if msprl:
         attrs["general_type"] = general_type.lower()
         attrs["specific_type"] = attrs["specific_type"].lower().replace("rcc8", "RCC8")

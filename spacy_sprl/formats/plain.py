@@ -17,6 +17,7 @@ from ..core.schema import (
     ROLE_FIELDS,
     SPAN_FIELDS,
     GeneralType,
+    Predicate,
     field_spans,
     usual_type,
 )
@@ -40,6 +41,7 @@ KEYS = {
     "meters": "meters",
     "bearing": "bearing",
     "modality": "modality",
+    "predicates": "predicates",
     "type": "general_type",
     "negated": "negated",
 }
@@ -135,6 +137,11 @@ def _parse_relation(line: str, text: str) -> RelationRecord:
 def _parse_value(name: str, value: str) -> Any:
     if name == "negated":
         return True
+    if name == "predicates":
+        names = set(re.findall(r"[^\s,]+", value.upper())) - {"NONE"}
+        if unknown := names - Predicate.__members__.keys():
+            raise ValueError(f"{min(unknown)!r} is not one of {', '.join(Predicate)}")
+        return frozenset(map(Predicate, names))
     if name in CLOSED_FIELDS:
         choices = CLOSED_FIELDS[name].__members__
         if value.upper() not in choices:
@@ -201,6 +208,8 @@ def _format_relation(relation: RelationRecord, text: str) -> str:
         elif name in CLOSED_FIELDS:
             if value in CLOSED_FIELDS[name].__members__ and (key != "type" or value != _usual_type(relation)):
                 parts.append(f"{key}: {value}")
+        elif isinstance(value, frozenset):
+            parts.append(f"{key}: {', '.join(sorted(value)) or 'none'}")
         elif value is True:
             parts.append(key)
         elif name != "negated" and value is not None:

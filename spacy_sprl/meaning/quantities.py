@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import cache
 
-from text_to_num import alpha2digit
+from .numbers import SCALES, in_digits
 
 # How a unit is written -> its length, in terms that quantiphy converts.
 _UNITS = {
@@ -13,44 +13,73 @@ _UNITS = {
     r"kms?|kilo ?met(?:er|re)s?": (1, "km"),
     r"cms?|centimet(?:er|re)s?": (1, "cm"),
     r"mm|millimet(?:er|re)s?": (1, "mm"),
-    r"mi|(?:statute )?miles?": (1, "mi"),
+    r"mi|mls|(?:statute )?miles?": (1, "mi"),
     r"nmi|(?:nautical|sea) miles?": (1852, "m"),
     r"yds?|yards?": (3, "ft"),
     r"ft|foot|feet": (1, "ft"),
     r"inch(?:es)?|ins?(?=[.)]|$)": (1, "in"),
     r"fathoms?": (6, "ft"),
     r"furlongs?": (660, "ft"),
+    r"chains?": (66, "ft"),
+    r"rods?": (16.5, "ft"),
 }
-_FRACTIONS = {"half": 2, "3rd": 3, "third": 3, "quarter": 4, "5th": 5, "8th": 8, "10th": 10}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 1_000_000}
+UNIT = "|".join(_UNITS)
+# A length may be given in both units of one of these pairs, as in "6 feet, 2 inches".
+_UNIT_PAIRS = [("ft", "in"), ("yd", "ft"), ("mi", "yd"), ("mi", "ft"), ("mi", "chain"), ("km", "m"), ("m", "cm")]
+FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _NUMBER = r"(?<![\w.,/])(?:\d{1,12}(?:\.\d{1,12})?|\.\d{1,12})"
-_FRACTION = rf"(?:(?P<parts>\d) |an? )?(?P<part>{'|'.join(_FRACTIONS)})s?|(?P<over>\d\d?)/(?P<under>[2348]|10|16)"
-_FILLER = r"(?:(?:more|further|full|good|mere|single|short|long|whole|extra|odd|vertical|last|final) )?"
-_LENGTH = re.compile(
-    rf"(?<![\w.,/])(?:(?P<whole>{_NUMBER})|(?:an?|another) {_FILLER}|(?=.))"
-    rf"(?:(?: and |[ -])??(?<![\d.])(?:{_FRACTION})(?: of)?(?: an?)?)?"
-    rf"(?: ?\+)? ?{_FILLER}(?<![a-z])(?P<unit>{'|'.join(_UNITS)})(?![\w/])(?P<half> and (?:a |1 )?half)?"
+_FRACTION = rf"(?:(?P<parts>\d) |an? |(?=half|quarter))(?P<part>{'|'.join(FRACTIONS)})s?|(?P<over>\d\d?)/(?P<under>[234568]|10|16)"
+# What may stand between a number and its unit.
+FILLER = (
+    r"(?:(?:more|further|full|good|mere|single|short|long|whole|extra|odd|vertical|horizontal|last|final|scant|"
+    r"air|air ?line|road|rd|river|trail|track|linear|straight[ -]line|geographical|english)\.?[ -])?"
 )
+_LENGTH = re.compile(
+    rf"(?<![\w.,/])(?:(?P<whole>{_NUMBER})|(?:an?|another) {FILLER}|(?=.))"
+    rf"(?:(?: and |[ -])??(?<![\d.])(?:{_FRACTION})(?: of)?(?: an?)?)?"
+    rf"(?: ?\+)? ?{FILLER}(?<![a-z])(?P<unit>{UNIT})(?![\w/])"
+    rf"(?: and (?:(?P<more_parts>\d) |an? )?(?P<more>{'|'.join(FRACTIONS)})s?)?"
+)
+PERIOD = r"(?:second|sec|minute|min|hour|hr|day|night|week|month|year|decade|century|gallon|lit(?:er|re))"
+JOURNEY = r"(?:walk|drive|ride|stroll|run|jog|cycle|hike|commute|journey|trip|on foot|by (?:car|bus|train|bike|taxi))"
 # Beside a length, these make it a range, a guess, an area or a speed.
 _UNCLEAR = re.compile(
-    r"\d(?!\d*(?:st|nd|rd|th)\b)|\b(?:few|several|couple|many|between|half|quarters?|twice|times|square|sq|per|an hour"
-    r"|(?:ten|dozen|hundred|thousand|million)s?)\b"
+    r"\d(?!\d*(?:st|nd|rd|th)\b)|\b(?:few|several|couple|many|between|half|quarters?|twice|times|square|sq|cubic|per|"
+    rf"(?:an?|each|every) {PERIOD}|(?:ten|dozen|hundred|thousand|million)s?|{'s?|'.join(FRACTIONS)}s?)\b"
 )
+# "A 5m walk" takes five minutes.
+_MINUTES = re.compile(rf"(?<![\d.])\d\d? ?m\.? {JOURNEY}")
 
-_POINTS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split()  # noqa: SIM905
+_POINTS = (  # noqa: SIM905
+    "N NbE NNE NEbN NE NEbE ENE EbN E EbS ESE SEbE SE SEbS SSE SbE "
+    "S SbW SSW SWbS SW SWbW WSW WbS W WbN WNW NWbW NW NWbN NNW NbW"
+).split()
+_BEARINGS = {point.upper(): 11.25 * number for number, point in enumerate(_POINTS)}
 _CARDINAL = "(?:north|east|south|west)"
-_COMPASS = re.compile(
-    rf"(?<![\w'’.])(?:(?P<words>{_CARDINAL}(?:[ -]?{_CARDINAL}){{0,3}})(?:ern|erly)?(?:wards?|wardly|bound|most)?"
-    r"|(?P<letters>[nesw](?:[.-]?[nesw]){0,2}))(?![\w'’]|\.\w)",
-    re.IGNORECASE | re.ASCII,
+# Patterns for text with single spaces, to be matched without regard to case.
+POINT = (
+    rf"(?<![^\W\d_])(?<!\w['’])(?<!\b[^\Wnesw]\.)(?:(?P<words>{_CARDINAL}(?:[ -]*{_CARDINAL}){{0,3}}"
+    rf"(?:[ -]by[ -]{_CARDINAL}\b)?)(?:ern|erly)?(?:wards?|wardly|bound|most)?"
+    r"|(?P<letters>[nesw](?:(?:[.-]?|(?-i:(?<=[NESW])\.? (?=[NESW])))[nesw]){0,2}(?:\.?[ -]?by?\.?[ -]?[nesw])?))"
+    r"(?![\w'’]|\.(?!of\b)[^\W\d])"
 )
-_DEGREES = r" ?(?:°|deg(?:rees?)?\b)"
-HEADING_WORD = r"\b(?:bearing|heading|course|azimuth)"
-_HEADING = re.compile(
-    rf"{HEADING_WORD}(?: of)? (\d{{1,3}}(?:\.\d+)?)(?:{_DEGREES}|$)"
+_DEGREES = r" ?(?:°|deg(?:rees?|s)?\b\.?)"
+_ANGLE = (
+    rf"(?P<degrees>\d\d?(?:\.\d+)?)(?:{_DEGREES})?"
+    r"(?:[ -]?(?<!\d)(?P<minutes>[0-5]?\d) ?(?:['’′]|min(?:ute)?s?\b\.?)"
+    r"(?: ?(?P<seconds>[0-5]?\d) ?(?:[\"”″]|['′]{2}|sec(?:ond)?s?\b\.?))?)?"
+)
+# A surveyor's "S 30° W", and the same in prose: "30 degrees west of south".
+ANGLES = (
+    rf"(?<![a-z'’])(?P<start>north|south|[ns])\.? ?{_ANGLE},? ?(?P<towards>east|west|[ew])\b"
+    r"(?! ?\d+(?:\.\d+)?(?:°|$))",  # which would be a latitude and a longitude
+    rf"(?<![\d.,]){_ANGLE}(?<!\d)(?<!\d ) ?(?:to the )?(?P<towards>{_CARDINAL}|[nesw])\.? of (?:due |true )?"
+    rf"(?P<start>{_CARDINAL}|[nesw])\b(?![ -]?(?-i:[A-Z][a-z])|[ -]{_CARDINAL})",
+)
+HEADING = (
+    rf"\b(?:bearing|heading|course|azimuth)(?: of)? (\d{{1,3}}(?:\.\d+)?)(?:{_DEGREES}|$)"
     rf"|(?<![\d.,])(0\d\d(?:\.\d+)?){_DEGREES}"
-    rf"|(?<![\d.,])(\d{{1,3}}(?:\.\d+)?){_DEGREES} ?(?:true|magnetic)\b",
-    re.IGNORECASE,
+    rf"|(?<![\d.,])(\d{{1,3}}(?:\.\d+)?){_DEGREES} ?(?:true|magnetic)\b"
 )
 
 
@@ -58,7 +87,7 @@ def parse_meters(text: str) -> float | None:
     """The one length in a distance, hedges ignored. None for a range, a vague amount, a time or no number."""
     text = _with_digits(_tidy(text).lower())
     matches = [match for match in _LENGTH.finditer(text) if match[0].strip() != "in"]  # "5 km in" has no inches
-    if not matches or _UNCLEAR.search(_LENGTH.sub(" ", text)):
+    if not matches or _MINUTES.search(text) or _UNCLEAR.search(_LENGTH.sub(" ", text)):
         return None
     amounts = [_amount(match) for match in matches]
     units = [_unit_meters(match["unit"]) for match in matches]
@@ -67,7 +96,8 @@ def parse_meters(text: str) -> float | None:
         return None
     if len(matches) == 2:
         gap = text[matches[0].end() : matches[1].start()].strip(" .,")
-        if units == [_unit_meters("foot"), _unit_meters("inch")] and gap in ("", "and"):
+        is_pair = any(units == list(map(_unit_meters, pair)) for pair in _UNIT_PAIRS)
+        if is_pair and gap in ("", "and") and lengths[1] < units[0]:
             return round(sum(lengths), 6)
         # Otherwise the second must say the first again, as in "2 miles (3 km)".
         if units[0] == units[1] or gap not in ("(", "[", "/", "or", "") or not math.isclose(*lengths, rel_tol=0.15):
@@ -76,24 +106,34 @@ def parse_meters(text: str) -> float | None:
 
 
 def parse_bearing(text: str) -> float | None:
-    """Degrees clockwise from north, if the words hold exactly one compass direction or heading."""
+    """Degrees clockwise from north, if the words hold exactly one compass point, surveyor's bearing or heading."""
     text = _tidy(text)
-    if headings := [float("".join(groups)) for groups in _HEADING.findall(text)]:
+    if angles := [angle for pattern in ANGLES for angle in re.finditer(pattern, text, re.IGNORECASE)]:
+        return _turned(angles[0]) if len(angles) == 1 else None
+    if headings := [float("".join(groups)) for groups in re.findall(HEADING, text, re.IGNORECASE)]:
         return headings[0] % 360 if len(headings) == 1 and headings[0] <= 360 else None
-    if re.search(_DEGREES, text, re.IGNORECASE):  # a turn, a latitude, or an angle off a direction
+    if re.search(_DEGREES, text, re.IGNORECASE):  # a turn or a latitude
         return None
-    points = {point for match in _COMPASS.finditer(text) if (point := _point(match))}
-    return 22.5 * _POINTS.index(points.pop()) if len(points) == 1 and points.issubset(_POINTS) else None
+    points = {point for match in re.finditer(POINT, text, re.IGNORECASE) if (point := _point(match))}
+    return _BEARINGS.get(points.pop()) if len(points) == 1 else None
+
+
+def _turned(angle: re.Match[str]) -> float | None:
+    start, towards = (_BEARINGS.get(angle[name][0].upper()) for name in ("start", "towards"))
+    degrees = float(angle["degrees"]) + int(angle["minutes"] or 0) / 60 + int(angle["seconds"] or 0) / 3600
+    if start is None or towards is None or degrees > 90 or (towards - start) % 180 == 0:
+        return None
+    return round((start + (degrees if (towards - start) % 360 == 90 else -degrees)) % 360, 6)
 
 
 def _point(match: re.Match[str]) -> str | None:
     if match["words"]:
         if match[0].istitle() and re.match(r" (?!Of\b)[A-Z][a-z]", match.string[match.end() :]):
             return None  # a name: "North Street"
-        return "".join(word[0] for word in re.findall(_CARDINAL, match["words"].lower())).upper()
-    letters = re.sub("[.-]", "", match["letters"])
+        return "".join(word[0] for word in re.findall(f"{_CARDINAL}|by", match["words"].lower())).upper()
+    letters = re.sub("[. yY-]", "", match["letters"])
     stray = len(letters) == 1 and letters.islower() and match.string.strip(".") != letters
-    return letters.upper() if letters.upper() in _POINTS and not stray else None
+    return letters.upper() if letters.upper() in _BEARINGS and not stray else None
 
 
 def _tidy(text: str) -> str:
@@ -112,31 +152,34 @@ def _with_digits(text: str) -> str:
     grouped = r"(?<![\d.,])[1-9]\d{0,2}(?:[, '’]\d{3})+(?![\d,])"
     text = re.sub(grouped, lambda match: re.sub(r"\D", "", match[0]), text)
     text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    text = re.sub(rf"({_NUMBER}) ({'|'.join(_SCALES)})\b", _scaled, text)
+    text = re.sub(r"(?<=\d) ?(?:[\"”]|['’′]{2})", " inches ", text)
+    text = re.sub(r"(?<=\d) ?['’′](?!s\b)[ -]?", " feet ", text)
+    text = re.sub(rf"({_NUMBER}) ({'|'.join(SCALES)})\b", _scaled, text)
     text = re.sub(r"\bsome (?=hundred|thousand)", "several ", text)
-    text = alpha2digit(text.encode(errors="replace").decode(), "en", threshold=0)
+    text = in_digits(" ".join(text.split()))
+    text = re.sub(r"(\d ?(?:feet|foot|ft)\.? (?:\d|1[01]))$", r"\1 inches", text)  # "six foot two"
     text = re.sub(r"\bhalf(?: a)? dozen\b", "6", text)
     return re.sub(r"\b(\d{1,2}|a) (dozen)\b", _scaled, text)
 
 
 def _scaled(match: re.Match[str]) -> str:
-    return f"{float(match[1].replace('a', '1')) * _SCALES[match[2]]:.3f}"
+    return f"{float(match[1].replace('a', '1')) * SCALES[match[2]]:.3f}"
 
 
 def _amount(match: re.Match[str]) -> float | None:
     whole = float(match["whole"]) if match["whole"] else None
-    half = 0.5 if match["half"] else 0
+    more = int(match["more_parts"] or 1) / FRACTIONS[match["more"]] if match["more"] else 0
     if match["part"] or match["over"]:
-        denominator = _FRACTIONS.get(match["part"]) or int(match["under"])
+        denominator = FRACTIONS.get(match["part"]) or int(match["under"])
         numerator = int(match["parts"] or match["over"] or 1)
         if whole is not None and match["part"] and " and " not in match[0] and not match["parts"]:
             whole, numerator = 0, int(whole)  # "3 quarters"
-        return (whole or 0) + numerator / denominator if numerator < denominator and not half else None
+        return (whole or 0) + numerator / denominator if numerator < denominator and not more else None
     if whole is None:
         # "a mile", but neither "miles" nor the "m" of "a.m."
         one = re.match("(?:an?|another) ", match[0]) and len(match["unit"]) > 1 and not match["unit"].endswith("s")
-        return 1 + half if one and match["unit"] != "in" else None
-    return whole + half
+        return 1 + more if one and match["unit"] != "in" else None
+    return whole + more
 
 
 @cache

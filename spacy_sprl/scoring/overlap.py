@@ -14,7 +14,7 @@ from .counting import Counts, Slots, pair_up, prf, slots, tally
 
 SHORT_WORDS = 12
 METERS_TOLERANCE = 0.01
-_CLASS_FIELDS = ("rcc8", "frame_of_reference")
+_CLASS_FIELDS = ("rcc8", "frame_of_reference", "modality")
 
 
 def count(predicted: Record, gold: Record) -> Counts:
@@ -79,7 +79,7 @@ def _match(predicted: Slots, gold: Slots) -> bool:
 def _count_meaning(counts: Counts, predicted: RelationRecord, gold: RelationRecord) -> None:
     for name in set(MEANING_FIELDS) - gold.unlabelled:
         ours, theirs = getattr(predicted, name), getattr(gold, name)
-        if not _given(ours) and not _given(theirs):
+        if not _given(theirs) and (name == "modality" or not _given(ours)):  # gold with no modality is unlabelled
             continue
         if name in PLACE_FIELDS:
             right = _cover(field_spans(predicted, name), field_spans(gold, name))

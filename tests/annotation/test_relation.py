@@ -62,17 +62,17 @@ def test_to_dict_is_plain_json_with_every_field(doc):
     assert json.loads(json.dumps(data)) == data
     assert data == {
         **dict.fromkeys(["trajector", "landmark", "spatial_indicator", "direction", "distance", "source"]),
-        **dict.fromkeys(["rcc8", "orientation", "frame_of_reference", "meters"]),
+        **dict.fromkeys(["rcc8", "orientation", "frame_of_reference", "meters", "modality"]),
         **{"motion_indicator": drove, "pivot": drove, "goal": {"text": "a hut", "start": 35, "end": 40}},
         **{"paths": [], "via": [], "implicit": ["TRAJECTOR"], "general_type": "DIRECTION"},
-        **{"score": 1.0, "bearing": 0.0, "negated": False},
+        **{"score": 1.0, "bearing": 0.0, "negated": False, "predicates": ["AT"]},
     }
 
 
 def test_prints_only_what_is_filled(doc):
     assert repr(hut(doc, score=0.876)) == (
         "SpatialRelation(trajector='a hut', landmark='the river', spatial_indicator='beside', "
-        "general_type='REGION', score=0.88, rcc8='DC')"
+        "general_type='REGION', score=0.88, rcc8='DC', predicates=['NEAR'])"
     )
 
 

@@ -22,6 +22,7 @@ def test_a_row_is_flat(trip):
         "meters": 12000,
         "bearing": 0,
         "negated": False,
+        "predicates": "AT",
         "score": 1,
         "pivot": "drove",
         "pivot_start": 14,

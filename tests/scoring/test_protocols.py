@@ -119,3 +119,14 @@ def test_the_bootstrap_interval_matches_the_binomial_one():
     pairs = [(record(ON), record(ON)), (record(RAN), record(ON))] * 50
     assert bootstrap_interval(pairs, "B") == pytest.approx((0.402, 0.598), abs=0.015)
     assert bootstrap_interval(pairs[:1], "B") is None
+
+
+def test_modality_is_scored_by_class_where_gold_has_one():
+    def pair(*modalities):
+        return tuple(
+            Record("in", relations=[RelationRecord(spatial_indicator=(0, 2), modality=value)]) for value in modalities
+        )
+
+    pairs = [pair("ACTUAL", "ACTUAL"), pair("ACTUAL", "COMMAND"), pair("POSSIBLE", None)]
+    meaning = score_records(pairs)["meaning"]
+    assert (meaning["modality"], meaning["modality_cases"]) == (pytest.approx(1 / 3), 2)
