@@ -5,7 +5,7 @@ vars:
   # -1 trains on the CPU.
   gpu_id: -1
   seed: 0
-  steps: 3000
+  steps: 2500
   # The wheel of train is en_<name>. The other workflows add an ending.
   name: "sprl_custom"
   # The package's version, which names the wheels' folders.
