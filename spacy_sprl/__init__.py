@@ -1,11 +1,12 @@
 """Spatial role labeling for spaCy: what is where, and what moves where."""
 
-import sys
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .core.registration import import_with_spacy
+
 if TYPE_CHECKING:
+    from .annotation.mentions import entities_of
     from .annotation.relation import SpatialRelation
     from .core.schema import RCC8, FrameOfReference, GeneralType, Modality, Orientation, Predicate, Role
     from .display import render
@@ -23,21 +24,21 @@ __all__ = [
     "Role",
     "SpatialRelation",
     "add_to",
+    "entities_of",
     "render",
     "to_dataframe",
     "to_graph",
 ]
 _MODULES = {
     "add_to": "pipeline.attach",
+    "entities_of": "annotation.mentions",
     "SpatialRelation": "annotation.relation",
     "render": "display",
     "to_dataframe": "tables",
     "to_graph": "graph",
 }
 
-# Importing the plugin registers it. Only the command line puts that off, to answer --help without loading spaCy.
-if not sys.argv or Path(sys.argv[0]).stem not in ("-m", "spacy-sprl"):
-    import_module(".pipeline.factories", __name__)
+import_with_spacy(f"{__name__}.pipeline.factories")  # registers the components and the extensions
 
 
 def __getattr__(name: str) -> Any:

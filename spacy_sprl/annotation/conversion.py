@@ -7,13 +7,16 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..core.records import Offsets, Record, RelationRecord, SpanRecord
+from ..core.records import Cluster, Offsets, Record, RelationRecord, SpanRecord
 from ..core.schema import CLOSED_FIELDS, PLURAL_FIELDS, ROLES_KEY, SPAN_FIELDS, Role, field_spans
-from .storage import GOLD_KEY, store_relations, stored_relations
+from . import user_data
+from .contents import Contents, contents, replace_clusters
+from .mentions import stored_entities
+from .storage import GOLD_KEY, store_relations
 
 
 def record_to_doc(record: Record, nlp: Language) -> tuple[Doc, list[str]]:
-    """A Doc with the record's role spans and relations, and a message for each thing that it could not hold.
+    """A Doc with the record's role spans, relations and entities, and a message for each thing that it could not hold.
 
     Spans lose their outer spaces and widen to whole tokens. The whole record is kept for `gold_record`.
     """
@@ -21,16 +24,20 @@ def record_to_doc(record: Record, nlp: Language) -> tuple[Doc, list[str]]:
     dropped: list[str] = []
     doc.spans[ROLES_KEY] = list(_role_spans(record, doc, dropped))
     store_relations(doc, list(_relations(record, doc, dropped)))
+    replace_clusters(doc, _clusters(record, doc, dropped))
     keep_gold(doc, record)
     return doc, [f"{record.name or '<record>'}: {message}" for message in dropped]
 
 
 def doc_to_record(doc: Doc) -> Record:
-    """The Doc's role spans and relations. With no span group, the spans are those of the relations."""
-    relations = stored_relations(doc)
-    if ROLES_KEY not in doc.spans:
-        return Record.from_relations(doc.text, relations)
-    return Record(doc.text, [_span_record(span) for span in doc.spans[ROLES_KEY]], relations)
+    """The Doc's role spans, relations and entities. With no span group, the spans are those of the relations."""
+    found = contents(doc) or Contents(doc.text)
+    if ROLES_KEY in doc.spans:
+        record = Record(found.text, [_span_record(span) for span in doc.spans[ROLES_KEY]], list(found.relations))
+    else:
+        record = Record.from_relations(found.text, found.relations)
+    record.entities = list(found.clusters)
+    return record
 
 
 def _span_record(span: Span) -> SpanRecord:
@@ -47,9 +54,14 @@ def keep_gold(doc: Doc, record: Record) -> None:
 
 
 def gold_record(doc: Doc) -> Record:
-    """The kept record if it has the Doc's text, else the Doc's own annotations."""
+    """The kept record if it has the Doc's text, else the Doc's own annotations. Entities set since then count."""
     data = doc.user_data.get(GOLD_KEY)
-    return Record.from_data(data) if data is not None and data["text"] == doc.text else doc_to_record(doc)
+    if data is None or data["text"] != doc.text:
+        return doc_to_record(doc)
+    record = Record.from_data(data)
+    if record.entities or user_data.keys(doc, user_data.ENTITIES):
+        record.entities = stored_entities(doc)
+    return record
 
 
 def trim(text: str, span: Offsets) -> Offsets:
@@ -76,6 +88,18 @@ def _role_spans(record: Record, doc: Doc, dropped: list[str]) -> Iterator[Span]:
         else:
             why = "it holds no word" if tokens is None else "another has the same tokens"
             dropped.append(f"dropped the {span.role} at {span.start} to {span.end}: {why}")
+
+
+def _clusters(record: Record, doc: Doc, dropped: list[str]) -> Iterator[Cluster]:
+    for cluster in record.entities:
+        mentions = []
+        for start, end in cluster:
+            if (tokens := _tokens(doc, record.text, (start, end))) is None:
+                dropped.append(f"dropped the mention at {start} to {end}: it holds no word")
+            else:
+                mentions.append((tokens.start_char, tokens.end_char))
+        if mentions:
+            yield tuple(mentions)
 
 
 def _relations(record: Record, doc: Doc, dropped: list[str]) -> Iterator[RelationRecord]:

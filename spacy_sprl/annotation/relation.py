@@ -4,11 +4,12 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any
 
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 
 from ..core.records import RelationRecord
 from ..core.schema import (
     CLOSED_FIELDS,
+    FIELDS,
     NUMBER_FIELDS,
     PIVOT_ROLES,
     PLURAL_FIELDS,
@@ -22,9 +23,11 @@ from ..core.schema import (
     Predicate,
     Role,
     field_spans,
-    usual_type,
+    implied_type,
 )
 from ..meaning.predicates import relation_predicates
+from .anchored import covering
+from .mentions import entity_index
 
 
 class Derived(frozenset[Predicate]):
@@ -74,10 +77,7 @@ class SpatialRelation:
             if (value := getattr(self, name)) is not None:
                 clean[name] = choices(value)
         if self.general_type is None:
-            sides = (self.motion_indicator, self.direction, self.orientation, self.bearing)
-            clean["general_type"] = usual_type(
-                directed=any(side is not None for side in sides), has_distance=self.distance is not None
-            )
+            clean["general_type"] = implied_type(self)
         for name in NUMBER_FIELDS:
             if (value := getattr(self, name)) is not None:
                 clean[name] = float(value)
@@ -127,8 +127,12 @@ class SpatialRelation:
         raise ValueError("A relation needs a motion_indicator, spatial_indicator, distance or direction.")
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain JSON data, one key per field. Spans have `text`, and `start` and `end` in characters."""
-        return {name: _plain(getattr(self, name)) for name in (*_FIELD_NAMES, "pivot")}
+        """Plain JSON data: a key for each field, and the names of each argument's entities.
+
+        Spans have `text`, and `start` and `end` in characters.
+        """
+        data = {name: _plain(getattr(self, name)) for name in (*_FIELD_NAMES, "pivot")}
+        return data | entity_index(self.pivot.doc).of_arguments(self)
 
     def _identity(self) -> tuple[Any, ...]:
         return tuple(
@@ -166,6 +170,27 @@ def to_record(relation: SpatialRelation, origin: int = 0) -> RelationRecord:
     if isinstance(relation.predicates, Derived):
         values["predicates"] = None
     return RelationRecord(**values)
+
+
+def from_record(record: RelationRecord, doc: Doc, text: str) -> SpatialRelation:
+    """A stored relation on `doc`, whose text is `text`. Spans widen to whole tokens."""
+    # A stored record has passed the constructor's checks, which would cost more than all the rest.
+    relation = object.__new__(SpatialRelation)
+    values, stored = vars(relation), vars(record)
+    for name in _FIELD_NAMES:
+        if (value := stored[name]) is None or value == ():
+            values[name] = value
+        elif name in PLURAL_FIELDS:
+            values[name] = tuple(sorted((covering(doc, span) for span in value), key=_offsets))
+        elif name in SPAN_FIELDS:
+            values[name] = covering(doc, value)
+        else:
+            values[name] = value if FIELDS[name].plural else FIELDS[name].kind(value)
+    if record.general_type is None:
+        values["general_type"] = implied_type(record)
+    if record.predicates is None:
+        values["predicates"] = Derived(relation_predicates(record, text))
+    return relation
 
 
 def _offsets(span: Span) -> tuple[int, int]:

@@ -3,10 +3,12 @@
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any
 
 from .schema import (
     CLOSED_FIELDS,
+    NUMBER_FIELDS,
     PIVOT_ROLES,
     PLURAL_FIELDS,
     ROLE_FIELDS,
@@ -14,11 +16,11 @@ from .schema import (
     SPAN_FIELDS,
     Predicate,
     Role,
-    field_spans,
     role_spans,
 )
 
 Offsets = tuple[int, int]  # start and exclusive end
+Cluster = tuple[Offsets, ...]  # the mentions of one thing, in text order
 
 
 @dataclass(frozen=True)
@@ -67,11 +69,16 @@ class RelationRecord:
 
     @property
     def pivot(self) -> Offsets | None:
-        role = self.pivot_role
-        return None if role is None else getattr(self, ROLE_FIELDS[role])
+        return next(filter(None, _PIVOT_FIELDS(self)), None)
 
     def all_spans(self) -> list[Offsets]:
-        return [span for name in SPAN_FIELDS for span in field_spans(self, name)]
+        values = vars(self)
+        return [
+            span
+            for name in SPAN_FIELDS
+            if (value := values[name])
+            for span in (value if name in PLURAL_FIELDS else (value,))
+        ]
 
     def mapped_spans(self, convert: Callable[[Offsets], Any]) -> dict[str, Any]:
         """The span fields that are filled, with `convert` applied to each span."""
@@ -84,27 +91,41 @@ class RelationRecord:
     def moved(self, move: Callable[[Offsets], Offsets]) -> "RelationRecord":
         return replace(self, **self.mapped_spans(move))
 
-    def to_data(self) -> dict[str, Any]:
+    def to_data(self, shift: int = 0) -> dict[str, Any]:
         """The fields that differ from their defaults, as data that msgpack and JSON can hold."""
-        data = {name: value for name, value in vars(self).items() if value != getattr(_EMPTY_RELATION, name)}
-        for name in data.keys() & {*SET_FIELDS, "unlabelled"}:
-            data[name] = sorted(map(str, data[name]))
-        for name in data.keys() & CLOSED_FIELDS:
-            data[name] = str(data[name])
+        data = {name: value for name, value in vars(self).items() if value != _DEFAULTS[name]}
+        for name, value in data.items():
+            if name in SPAN_FIELDS:
+                data[name] = _shifted(name, value, shift)
+            elif name in CLOSED_FIELDS:
+                data[name] = str(value)
+            elif name in NUMBER_FIELDS:
+                data[name] = float(value)
+            elif isinstance(value, frozenset):
+                data[name] = sorted(map(str, value))
         return data
 
     @classmethod
-    def from_data(cls, data: dict[str, Any]) -> "RelationRecord":
+    def from_data(cls, data: dict[str, Any], shift: int = 0) -> "RelationRecord":
         values = dict(data)
-        for name in data.keys() & SPAN_FIELDS:
-            values[name] = tuple(map(tuple, data[name])) if name in PLURAL_FIELDS else tuple(data[name])
-        for name in data.keys() & SET_FIELDS:
-            values[name] = frozenset(map(SET_FIELDS[name], data[name]))
-        values["unlabelled"] = frozenset(data.get("unlabelled", ()))
+        for name, value in data.items():
+            if name in SPAN_FIELDS:
+                values[name] = _shifted(name, value, shift)
+            elif name in SET_FIELDS:
+                values[name] = frozenset(map(SET_FIELDS[name], value))
+            elif name == "unlabelled":
+                values[name] = frozenset(value)
         return cls(**values)
 
 
-_EMPTY_RELATION = RelationRecord()
+_DEFAULTS = vars(RelationRecord())
+_PIVOT_FIELDS = attrgetter(*(ROLE_FIELDS[role] for role in PIVOT_ROLES))
+
+
+def _shifted(name: str, value: Any, by: int) -> Any:
+    if name in PLURAL_FIELDS:
+        return tuple((start + by, end + by) for start, end in value)
+    return value[0] + by, value[1] + by
 
 
 @dataclass
@@ -116,6 +137,7 @@ class Record:
     relations: list[RelationRecord] = field(default_factory=list)
     name: str = field(default="", compare=False)
     meta: dict[str, Any] = field(default_factory=dict)
+    entities: list[Cluster] = field(default_factory=list)
 
     @classmethod
     def from_relations(cls, text: str, relations: Iterable[RelationRecord], name: str = "") -> "Record":
@@ -131,13 +153,15 @@ class Record:
             "relations": [relation.to_data() for relation in self.relations],
             "name": self.name,
             "meta": packable(self.meta),
+            "entities": self.entities,
         }
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Record":
         spans = [SpanRecord(Role(role), *rest) for role, *rest in data["spans"]]
         relations = [RelationRecord.from_data(relation) for relation in data["relations"]]
-        return cls(data["text"], spans, relations, data["name"], data["meta"])
+        entities = [tuple(map(tuple, cluster)) for cluster in data.get("entities", ())]
+        return cls(data["text"], spans, relations, data["name"], data["meta"], entities)
 
 
 def packable(meta: dict[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,17 @@ class Role(StrEnum):
     DISTANCE = "DISTANCE"
 
 
+ROLE_MEANINGS = {
+    Role.TRAJECTOR: "The thing that is located, or that moves",
+    Role.LANDMARK: "The thing that a trajector is located by",
+    Role.SPATIAL_INDICATOR: "The words that link a trajector to its landmark",
+    Role.MOTION_INDICATOR: "The word for a motion",
+    Role.PATH: "Where a motion starts, passes or ends",
+    Role.DIRECTION: "Which way a thing lies or moves",
+    Role.DISTANCE: "How far a thing lies or moves",
+}
+
+
 class GeneralType(StrEnum):
     REGION = "REGION"
     DIRECTION = "DIRECTION"
@@ -132,6 +143,8 @@ _ENUMS = {name: field.kind for name, field in FIELDS.items() if issubclass(field
 # One value of an enum, and a set of them.
 CLOSED_FIELDS: dict[str, type[StrEnum]] = {name: kind for name, kind in _ENUMS.items() if not FIELDS[name].plural}
 SET_FIELDS: dict[str, type[StrEnum]] = {name: kind for name, kind in _ENUMS.items() if FIELDS[name].plural}
+# Beside the fields, tables and JSON name the entities that each argument mentions: key -> the argument's field.
+ENTITY_KEYS = {f"{name}_entity": name for name in ("trajector", "landmark", *PLACE_FIELDS)}
 # In order of precedence.
 PIVOT_ROLES = (Role.MOTION_INDICATOR, Role.SPATIAL_INDICATOR, Role.DISTANCE, Role.DIRECTION)
 IMPLICIT_ROLES = (Role.TRAJECTOR, Role.LANDMARK)
@@ -157,3 +170,9 @@ def usual_type(*, directed: bool, has_distance: bool) -> GeneralType:
     if directed:
         return GeneralType.DIRECTION
     return GeneralType.DISTANCE if has_distance else GeneralType.REGION
+
+
+def implied_type(relation: Any) -> GeneralType:
+    """The usual type of a relation or of its record."""
+    sides = (relation.motion_indicator, relation.direction, relation.orientation, relation.bearing)
+    return usual_type(directed=any(side is not None for side in sides), has_distance=relation.distance is not None)

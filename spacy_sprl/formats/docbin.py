@@ -10,6 +10,7 @@ from typing import Any
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ..annotation.contents import GROUP_KEY
 from ..annotation.conversion import GOLD_KEY, gold_record
 from ..core.errors import DataError, DataWarning
 from ..core.records import Record, packable
@@ -40,14 +41,15 @@ def loads(content: bytes, name: str) -> Iterator[Record]:
 def _docs(content: bytes, name: str) -> Iterator[Doc]:
     try:
         stored = DocBin(store_user_data=True).from_bytes(content)
-        has_roles = False
+        has_roles = has_stored = False
         for doc in stored.get_docs(Vocab()):
             has_roles |= bool(doc.spans.get(ROLES_KEY))
+            has_stored |= GROUP_KEY in doc.spans
             yield doc
     except (ValueError, LookupError, TypeError):
         raise DataError(f"{name}: this is not a spaCy DocBin file, or it is damaged.") from None
-    if has_roles and not any(stored.user_data):
-        message = f"{name}: it has role spans, but no relations: a DocBin keeps those only with store_user_data=True."
+    if has_roles and not has_stored and not any(stored.user_data):
+        message = f"{name}: it has role spans, but no relations. Release 0.1 kept those only with store_user_data=True."
         warnings.warn(message, DataWarning, stacklevel=2)
 
 

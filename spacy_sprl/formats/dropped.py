@@ -18,6 +18,8 @@ def losses(before: Record, after: Record | None) -> Iterator[tuple[str, str]]:
     for name, value in before.meta.items():
         if name not in after.meta or after.meta[name] != value:
             yield f"the field {name!r}", "document"
+    if before.entities and not after.entities:
+        yield "which mentions are one entity", "document"
     kept_spans = {(span.role, span.start, span.end): span for span in after.spans}
     for span in before.spans:
         if span.start < 0:  # an implicit role is compared in its relation

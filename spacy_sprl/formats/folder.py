@@ -1,5 +1,6 @@
 """Read annotations in any of the formats, from one file or a folder of them."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from ..core.errors import DataError
@@ -7,9 +8,13 @@ from ..core.records import Record
 from . import docbin, jsonl, msprl, plain, semeval, xml_text
 
 
-def read_records(path: Path) -> list[Record]:
-    """Read a file, or each annotation file under a folder in sorted order. Hidden ones are skipped."""
-    return [record for file in annotation_files(Path(path)) for record in _READERS[file.suffix.lower()](file)]
+def read_records(path: Path, encoding: str | None = None) -> list[Record]:
+    """Read a file, or each annotation file under a folder in sorted order. Hidden ones are skipped.
+
+    `encoding` is that of plain text and JSON Lines files.
+    """
+    files = annotation_files(Path(path))
+    return [record for file in files for record in _READERS[file.suffix.lower()](file, encoding)]
 
 
 def annotation_files(path: Path) -> list[Path]:
@@ -40,5 +45,10 @@ def _read_xml(path: Path) -> list[Record]:
     return [semeval.from_root(root, str(path))]
 
 
-_READERS = {plain.SUFFIX: plain.read, ".xml": _read_xml, jsonl.SUFFIX: jsonl.read, docbin.SUFFIX: docbin.read}
+_READERS: dict[str, Callable[[Path, str | None], list[Record]]] = {
+    plain.SUFFIX: plain.read,
+    jsonl.SUFFIX: jsonl.read,
+    ".xml": lambda path, _: _read_xml(path),
+    docbin.SUFFIX: lambda path, _: docbin.read(path),
+}
 _ENDINGS = ".sprl, .xml, .jsonl or .spacy"

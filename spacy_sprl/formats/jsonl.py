@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from ..annotation.relation import SpatialRelation
+from ..core.entities import EntityIndex
 from ..core.errors import DataError
-from ..core.records import Offsets, Record, RelationRecord, SpanRecord
+from ..core.records import Cluster, Offsets, Record, RelationRecord, SpanRecord
 from ..core.schema import (
     CLOSED_FIELDS,
+    ENTITY_KEYS,
     MEANING_FIELDS,
     PLURAL_FIELDS,
     ROLE_FIELDS,
@@ -23,19 +25,22 @@ from ..core.schema import (
     usual_type,
 )
 from ..meaning.predicates import relation_predicates
+from .decoding import check_decoded, read_text
 from .xml_text import are_attributes
 
 SUFFIX = ".jsonl"
-KEYS = ("text", "roles", "relations")
+KEYS = ("text", "roles", "relations", "spatial_entities")
 _RELATION_KEYS = [field.name for field in fields(SpatialRelation)]
+# Written for the reader's convenience. They follow from the rest.
+_DERIVED_KEYS = ("pivot", *ENTITY_KEYS)
 _LIMITS = {"score": math.nextafter(1, 2), "bearing": 360, "meters": sys.float_info.max}
 # JSON allows these as they are, but terminals act on them and some readers end a line at them.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
-def read(path: Path) -> list[Record]:
+def read(path: Path, encoding: str | None = None) -> list[Record]:
     """Read a file, or raise one DataError that lists each of its faults with the line."""
-    return loads(path.read_text(encoding="utf-8-sig", errors="surrogateescape"), str(path))
+    return loads(read_text(path, encoding), str(path))
 
 
 def loads(content: str, name: str = "<text>") -> list[Record]:
@@ -55,8 +60,7 @@ def loads(content: str, name: str = "<text>") -> list[Record]:
 
 def parse_line(line: str) -> dict[str, Any]:
     """One line's object, or a ValueError that gives the cause. NaN, which pandas users write, is null."""
-    if re.search("[\udc80-\udcff]", line):
-        raise ValueError("the line is not UTF-8. Save the file as UTF-8.")
+    check_decoded(line)
     try:
         data = json.loads(line, parse_constant=lambda name: None)
         json.dumps(data, ensure_ascii=False, allow_nan=False).encode()
@@ -78,8 +82,14 @@ def dumps(record: Record) -> str:
         | ({"attrs": span.attrs} if span.attrs else {})
         for span in record.spans
     ]
-    relations = [_relation_data(relation, record.text) for relation in record.relations]
+    index = EntityIndex(record.text, record.entities)
+    relations = [_relation_data(relation, record.text) | index.of_arguments(relation) for relation in record.relations]
     data = {**beside(record.meta, KEYS), "text": record.text, "roles": roles, "relations": relations}
+    if record.entities:
+        data["spatial_entities"] = [
+            {"name": name, "mentions": [_span_data(mention, record.text) for mention in cluster]}
+            for name, cluster in zip(index.names, record.entities, strict=True)
+        ]
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(data, ensure_ascii=False)) + "\n"
 
 
@@ -117,6 +127,9 @@ def _record(data: dict[str, Any], name: str) -> Record:
     record = Record.from_relations(text, (_relation(relation, text) for relation in relations), name)
     if data.get("roles") is not None:
         record.spans = [_role(span, text) for span in _typed(data["roles"], list, '"roles" must be a list')]
+    if data.get("spatial_entities") is not None:
+        entities = _typed(data["spatial_entities"], list, '"spatial_entities" must be a list')
+        record.entities = [_cluster(entity, text) for entity in entities]
     record.meta = {key: value for key, value in data.items() if key not in KEYS}
     return record
 
@@ -153,6 +166,13 @@ def _role(data: Any, text: str) -> SpanRecord:
     return SpanRecord(role, start, end, attrs)
 
 
+def _cluster(data: Any, text: str) -> Cluster:
+    mentions = _typed(data, dict, "an entity must be an object").get("mentions")
+    if not _typed(mentions, list, "the mentions of an entity must be a list"):
+        raise ValueError("an entity needs a mention.")
+    return tuple(sorted({_span(mention, text, "a mention") for mention in mentions}))
+
+
 def _span(data: Any, text: str, what: str) -> Offsets:
     _typed(data, dict, f"{what} must be an object with start and end")
     start, end = (_typed(data.get(edge), int, f"the {edge} of {what} must be an integer") for edge in ("start", "end"))
@@ -166,8 +186,8 @@ def _span(data: Any, text: str, what: str) -> Offsets:
 def _relation(data: Any, text: str) -> RelationRecord:
     values: dict[str, Any] = {"attrs": _attrs(_typed(data, dict, "a relation must be an object"))}
     for name, value in data.items():
-        _choice(name, [*_RELATION_KEYS, "pivot", "unlabelled", "attrs"], "the key")
-        if value is not None and name not in ("pivot", "attrs"):
+        _choice(name, [*_RELATION_KEYS, *_DERIVED_KEYS, "unlabelled", "attrs"], "the key")
+        if value is not None and name not in (*_DERIVED_KEYS, "attrs"):
             values[name] = _value(name, value, text, from_corpus=bool(values["attrs"]))
     if "general_type" not in data:
         directed = bool(values.keys() & {"motion_indicator", "direction", "orientation", "bearing"})

@@ -16,11 +16,11 @@ from ..core.schema import (
     PLURAL_FIELDS,
     ROLE_FIELDS,
     SPAN_FIELDS,
-    GeneralType,
     Predicate,
     field_spans,
-    usual_type,
+    implied_type,
 )
+from .decoding import read_text
 
 SUFFIX = ".sprl"
 # Key in the file -> field of the relation, in the order of writing.
@@ -54,14 +54,9 @@ _BY_OFFSET = re.compile(r"@(\d{1,9}):(\d{1,9})")
 _ESCAPE = re.compile(r"\\(u(?!d[89a-f])[0-9a-f]{4}|[n\\|#?@-])")
 
 
-def read(path: Path) -> list[Record]:
+def read(path: Path, encoding: str | None = None) -> list[Record]:
     """Read a file, or raise one DataError that lists each of its faults with the line."""
-    try:
-        content = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise DataError(f"{path}:{line}: the file is not UTF-8. Save it as UTF-8.") from None
-    return loads(content, str(path))
+    return loads(read_text(path, encoding), str(path))
 
 
 def loads(content: str, name: str = "<text>") -> list[Record]:
@@ -131,7 +126,7 @@ def _parse_relation(line: str, text: str) -> RelationRecord:
     relation = RelationRecord(**values)
     if relation.pivot is None:
         raise ValueError("a relation needs a motion, an indicator, a distance or a direction")
-    return replace(relation, general_type=relation.general_type or _usual_type(relation))
+    return replace(relation, general_type=relation.general_type or implied_type(relation))
 
 
 def _parse_value(name: str, value: str) -> Any:
@@ -151,11 +146,6 @@ def _parse_value(name: str, value: str) -> Any:
     if not re.fullmatch(r"\d+(\.\d+)?(e[+-]?\d+)?", value) or float(value) >= limit:
         raise ValueError(f"{name} must be a number such as 22.5, from 0 up to {limit}, not {value!r}")
     return float(value)
-
-
-def _usual_type(relation: RelationRecord) -> GeneralType:
-    sides = (relation.motion_indicator, relation.direction, relation.orientation, relation.bearing)
-    return usual_type(directed=any(side is not None for side in sides), has_distance=relation.distance is not None)
 
 
 def _occurrences(words: str, text: str) -> list[Offsets]:
@@ -206,7 +196,7 @@ def _format_relation(relation: RelationRecord, text: str) -> str:
             if _IMPLICIT.get(name) in relation.implicit:
                 parts.append(f"{key}: ?")
         elif name in CLOSED_FIELDS:
-            if value in CLOSED_FIELDS[name].__members__ and (key != "type" or value != _usual_type(relation)):
+            if value in CLOSED_FIELDS[name].__members__ and (key != "type" or value != implied_type(relation)):
                 parts.append(f"{key}: {value}")
         elif isinstance(value, frozenset):
             parts.append(f"{key}: {', '.join(sorted(value)) or 'none'}")

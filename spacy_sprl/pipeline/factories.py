@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from spacy.glossary import GLOSSARY
 from spacy.language import Language
 from spacy.util import registry
 from thinc.api import Model
 
+from ..core.schema import ROLE_MEANINGS
 from ..decoding.spans import MAX_SPAN_WORDS
 from ..scoring.examples import score_examples
 from ..text import tokenizer  # noqa: F401 (registers it)
@@ -26,6 +28,9 @@ _ENCODER = {
     "rate_factor": 0.15,
 }
 _READER = {"@architectures": "spacy-sprl.MarkedReader.v1"}
+
+for _role, _meaning in ROLE_MEANINGS.items():
+    GLOSSARY.setdefault(str(_role), _meaning)  # for spacy.explain
 
 
 @registry.misc("spacy-sprl.window_suggester.v1")

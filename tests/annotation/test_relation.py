@@ -66,6 +66,8 @@ def test_to_dict_is_plain_json_with_every_field(doc):
         **{"motion_indicator": drove, "pivot": drove, "goal": {"text": "a hut", "start": 35, "end": 40}},
         **{"paths": [], "via": [], "implicit": ["TRAJECTOR"], "general_type": "DIRECTION"},
         **{"score": 1.0, "bearing": 0.0, "negated": False, "predicates": ["AT"]},
+        **{"trajector_entity": [], "landmark_entity": [], "source_entity": [], "via_entity": []},
+        "goal_entity": ["hut"],
     }
 
 

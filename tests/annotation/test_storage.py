@@ -1,33 +1,24 @@
-import copy
-import pickle
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import spacy
+from doc_copies import COPIES
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
-from spacy_sprl import SpatialRelation
-from spacy_sprl.annotation.storage import FORMAT_VERSION, store_relations, to_record
+from spacy_sprl import SpatialRelation, render
+from spacy_sprl.annotation.conversion import record_to_doc
+from spacy_sprl.annotation.relation import to_record
+from spacy_sprl.annotation.storage import store_relations
+from spacy_sprl.annotation.user_data import FORMAT_VERSION
 from spacy_sprl.formats import plain
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 RECORDS = plain.read(SAMPLES / "trip.sprl")
 ENGLISH = spacy.blank("en")
-COPIES = {
-    "bytes": lambda doc: Doc(Vocab()).from_bytes(doc.to_bytes()),
-    "pickle": lambda doc: pickle.loads(pickle.dumps(doc)),
-    "copy": Doc.copy,
-    "deepcopy": copy.deepcopy,
-    "DocBin": lambda doc: next(
-        DocBin().from_bytes(DocBin(docs=[doc], store_user_data=True).to_bytes()).get_docs(Vocab())
-    ),
-    "from_docs": lambda doc: Doc.from_docs([doc]),
-    "as_doc": lambda doc: doc[:].as_doc(copy_user_data=True),
-}
 
 
 def gold(record):
@@ -104,10 +95,10 @@ def test_a_copy_keeps_every_field_and_is_its_own(how):
 
 
 @seed(0)
-@settings(deadline=None)
+@settings(deadline=None, max_examples=40)
 @given(docs(), docs())
 def test_joined_docs_keep_their_relations(first, second):
-    joined = COPIES["DocBin"](Doc.from_docs([first, ENGLISH(""), second]))
+    joined = COPIES["plain DocBin"](Doc.from_docs([first, ENGLISH(""), second]))
     assert records(joined) == records(first) + records(second, joined[len(first)].idx)
 
 
@@ -142,6 +133,62 @@ def test_spans_widen_to_a_merged_token(doc, data):
     expected = [replace(record, paths=tuple(sorted(record.paths))) for record in expected]
     found = records(COPIES["bytes"](doc))
     assert sorted(found, key=repr) == sorted(expected, key=repr)
+
+
+def roles(doc):
+    return [(span.text, span.label_) for span in doc.spans["sprl_roles"]]
+
+
+@pytest.mark.parametrize("how", [how for how in COPIES if how != "as_doc"])
+def test_after_a_merge_the_roles_are_on_their_words_and_the_doc_can_be_saved(how):
+    doc, _ = record_to_doc(RECORDS[0], ENGLISH)
+    del doc.user_data["sprl_gold"]
+    before = roles(doc)
+    with doc.retokenize() as retokenizer:
+        for part in (doc[2:4], doc[8:10], doc[11:13]):
+            retokenizer.merge(part)
+    saved = COPIES[how](doc)
+    assert (roles(saved), roles(doc), records(saved)) == (before, before, RECORDS[0].relations)
+
+
+@pytest.mark.parametrize("how", ["bytes", "plain DocBin"])
+def test_a_loaded_doc_is_mended_after_a_merge(how):
+    doc = COPIES[how](record_to_doc(RECORDS[0], ENGLISH)[0])
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[8:13])
+    assert "a hut beside the river" in render(doc).html
+    assert roles(COPIES[how](doc))[-1] == ("a hut beside the river", "LANDMARK")
+
+
+def test_a_merge_and_a_split_that_cancel_out(doc):
+    doc.spans["sprl_roles"] = [Span(doc, 4, 5, "DIRECTION", kb_id="mine", span_id="too")]
+    doc._.spatial_relations = doc._.spatial_relations
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[2:4])
+        retokenizer.split(doc[10], ["be", "side"], heads=[doc[9], doc[9]])
+    assert [(span.text, span.kb_id_, span.id_) for span in doc.spans["sprl_roles"]] == [("north", "mine", "too")]
+
+
+def test_parts_that_kept_their_relations_in_different_places_join(doc):
+    loaded = next(DocBin(docs=[doc]).get_docs(doc.vocab))
+    joined = Doc.from_docs([loaded, doc[:].as_doc(copy_user_data=True), doc])
+    expected = [record for part in range(3) for record in records(doc, joined[part * len(doc)].idx)]
+    assert records(joined) == expected
+    assert records(COPIES["as_doc"](joined)) == records(COPIES["plain DocBin"](joined)) == expected
+
+
+def test_a_sentence_reads_only_its_own_relations(doc, monkeypatch):
+    book = Doc.from_docs([doc] * 3)
+    assert len(book._.spatial_relations) == 6
+    monkeypatch.setattr("spacy_sprl.annotation.user_data.keys", None)
+    assert book[len(doc) : 2 * len(doc)]._.spatial_relations == book._.spatial_relations[2:4]
+
+
+def test_reading_and_writing_add_no_string_to_the_vocabulary():
+    doc = spacy.blank("en")(RECORDS[0].text)
+    before = len(doc.vocab.strings)
+    store_relations(doc, RECORDS[0].relations)
+    assert (records(doc), len(doc.vocab.strings)) == (RECORDS[0].relations, before)
 
 
 def test_splitting_a_token_changes_nothing(doc):

@@ -31,7 +31,13 @@ def test_reads_annotations_and_texts_alone(doc):
     assert read(DocBin(docs=[ENGLISH("Hello")]).to_bytes())[0].text == "Hello"
 
 
-def test_a_file_saved_without_user_data_says_why_it_has_no_relations(doc):
+@pytest.mark.filterwarnings("error")
+def test_a_plain_docbin_has_the_relations(doc):
+    assert read(DocBin(docs=[doc]).to_bytes())[0].relations == MUG.relations
+
+
+def test_an_old_file_saved_without_user_data_says_why_it_has_no_relations(doc):
+    del doc.spans["sprl_stored"]
     with pytest.warns(DataWarning, match="mine.spacy: .*store_user_data=True"):
         [record] = read(DocBin(docs=[doc]).to_bytes())
     assert (record.spans, record.relations) == (MUG.spans, [])

@@ -98,7 +98,7 @@ def test_an_escape_never_gives_half_a_surrogate_pair():
 
 def test_another_encoding_is_named(tmp_path):
     (tmp_path / "a.sprl").write_bytes("Here.\nA café.".encode("cp1252"))
-    with pytest.raises(DataError, match="a.sprl:2: the file is not UTF-8"):
+    with pytest.raises(DataError, match="a.sprl:2: the byte 0xe9"):
         plain.read(tmp_path / "a.sprl")
 
 

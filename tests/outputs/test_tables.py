@@ -28,6 +28,8 @@ def test_a_row_is_flat(trip):
         "pivot_start": 14,
         "pivot_end": 19,
         "sentence": "We drove 12 km north from Cusco to a hut beside the river.",
+        "source_entity": "Cusco",
+        "goal_entity": "hut",
     }
 
 
@@ -38,6 +40,14 @@ def test_every_field_has_a_column(trip):
 def test_a_doc_without_sentences_has_none_in_its_rows():
     doc = spacy.blank("en")("cup on desk")
     assert relation_row(SpatialRelation(spatial_indicator=doc[1:2]))["sentence"] is None
+
+
+def test_a_row_has_only_the_near_part_of_an_endless_sentence():
+    doc = spacy.blank("en")("a cat on a mat " * 1000)
+    doc[1].is_sent_start = False
+    first, middle = (relation_row(SpatialRelation(spatial_indicator=doc[at : at + 1])) for at in (2, 2502))
+    assert first["sentence"] == ("a cat on a mat " * 21)[:308] + "…"
+    assert middle["sentence"] == "…" + "on a mat a cat " * 40 + "on…"
 
 
 def test_a_dataframe_has_a_row_per_relation(trip):
