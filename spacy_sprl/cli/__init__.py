@@ -1,4 +1,8 @@
-"""The `spacy-sprl` command. Its commands import spaCy only when they run, so that `--help` answers at once."""
+"""The `spacy-sprl` command.
+
+A command is one file here, listed in `commands`. It imports spaCy only when it runs, so that `--help` answers at once.
+It takes its options from `options`, reads through `reading.texts.Texts`, and writes through `writing.destination`.
+"""
 
 import errno
 import signal
@@ -10,9 +14,9 @@ import click
 
 from ..core.errors import DataError, DataWarning
 from ..core.extras import MissingExtra
+from ..jobs.console import say
 from .annotate import annotate
 from .check import check
-from .console import say
 from .convert import convert
 from .evaluate import evaluate
 from .finetune import finetune

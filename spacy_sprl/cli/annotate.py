@@ -2,44 +2,28 @@
 
 import sys
 from contextlib import closing
-from itertools import chain
 from pathlib import Path
+from pkgutil import resolve_name
 
 import click
 
-from . import destination, options
-from .console import Faults, counted, progress, say
-
-_FORMATS = ("table", "jsonl", "csv", "xml", "html", "spacy")
-_SUFFIXES = {".txt": "table", **{f".{name}": name for name in _FORMATS[1:]}}
-
-
-def _known_encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
-    try:
-        "a".encode(name or "utf-8")
-    except LookupError:
-        raise click.BadParameter(
-            f"{name!r} is not an encoding. Some are utf-8, cp1252, cp1251 and mac-roman."
-        ) from None
-    return name
+from ..jobs.console import progress, say
+from ..reading.files import STDIN
+from ..writing import destination
+from ..writing.formats import FORMATS
+from . import options
 
 
 @click.command(short_help="Find the spatial relations in texts.")
-@click.argument(
-    "paths", metavar="[FILE|FOLDER]...", nargs=-1, type=click.Path(exists=True, allow_dash=True, path_type=Path)
+@options.paths
+@click.option(
+    "--format", "-f", "format_", type=click.Choice(list(FORMATS)), show_default="by the output's name, else table"
 )
-@click.option("--format", "-f", "format_", type=click.Choice(_FORMATS), show_default="by the output's name, else table")
 @options.output
-@click.option(
-    "--input-format",
-    type=click.Choice(["text", "jsonl", "csv", "tsv", "xml", "sprl", "spacy"]),
-    show_default="by the file's name, else text",
-)
-@click.option("--lines", is_flag=True, help="Each line of plain text is a document.")
-@click.option("--text-field", metavar="NAME", show_default="text", help="The column or JSON field with the text.")
-@click.option(
-    "--encoding", metavar="NAME", callback=_known_encoding, help="If it is not UTF-8, UTF-16 or Windows-1252."
-)
+@options.input_format
+@options.lines
+@options.text_field
+@options.encoding
 @options.model
 @click.option("--min-score", type=click.FloatRange(0, 1), default=0.0, help="Leave out relations that score less.")
 @options.n_process
@@ -72,35 +56,24 @@ def annotate(
     echo "The cat is under the table." | spacy-sprl annotate
     spacy-sprl annotate reports.csv --output relations.csv
     """
-    format_ = options.output_format(format_, output, _SUFFIXES, "table")
-    typing = not paths and sys.stdin.isatty()
+    format_ = options.output_format(format_, output, {entry.suffix: name for name, entry in FORMATS.items()}, "table")
 
-    from .model import load, predict, within_limit
-    from .sources import STDIN, Reader, find_files
-    from .writers import write
+    from ..jobs.predictions import predict, within_limit
+    from ..reading.texts import Texts
+    from .model import load
 
-    files = find_files(paths or [STDIN], Path(output), any_suffix=input_format is not None)
-    destination.protect(files, output)
-    fault = Faults()
-    reader = Reader(input_format, lines, text_field, encoding, fault)
-    formats = {reader.format_of(file) for file in files}
-    if text_field and formats == {"text"}:
+    texts = Texts(paths, output, input_format, lines, text_field, encoding)
+    destination.protect(texts.files, output)
+    if text_field and texts.formats == {"text"}:
         raise click.UsageError("Plain text has no field for --text-field. Give --input-format csv, tsv or jsonl.")
+    write = resolve_name(FORMATS[format_].writer)
     nlp = load(model)
-    if typing:
+    if not paths and sys.stdin.isatty():
         say("Type a text, then Ctrl-D.")
-    name_files = len(paths) > 1 or any(path.is_dir() for path in paths)
-    records = within_limit(reader.read(files, name_files), nlp, fault)
-    first = next(records, None)
-    if first is None and fault.count:
-        sys.exit(1)  # before the output is touched
-    records = chain([first] if first else [], records)
-    batch_size = batch_size or (1 if files == [STDIN] and n_process == 1 else 64)
-    same_fields = formats == {"text"} or (len(files) == 1 and formats <= {"csv", "tsv", "sprl"})
+    records = texts.fault.unless_all_bad(within_limit(texts.records(), nlp, texts.fault))
+    batch_size = batch_size or (1 if texts.files == [STDIN] and n_process == 1 else 64)
     with closing(predict(nlp, records, n_process, batch_size, min_score)) as documents:
-        write(progress(documents, hidden=destination.is_terminal(output)), format_, output, files, same_fields)
-    if not reader.found_text:
+        write(progress(documents, hidden=destination.is_terminal(output)), output, texts)
+    if not texts.found_text:
         say("warning: the input holds no text.")
-    if fault.count:
-        say(f"{counted(fault.count, 'bad record')} left out. The others are written.")
-        sys.exit(1)
+    texts.fault.finish()

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from ..jobs.console import Faults, counted
 from . import options
-from .console import Faults, counted
 
 
 @click.command(short_help="Check annotation files for faults.")
@@ -17,7 +17,7 @@ def check(paths: tuple[Path, ...]) -> None:
     Each fault is listed with its file and line, and the exit status is 1 if there is one.
     """
     from ..formats.folder import annotation_files
-    from .annotations import read_file
+    from ..reading.annotations import read_file
 
     fault = Faults()
     files = [file for path in paths for file in annotation_files(path)]

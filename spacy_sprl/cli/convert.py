@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from . import destination, options
+from ..writing import destination
+from . import options
 
 _SUFFIXES = {f".{name}": name for name in ("xml", "sprl", "jsonl", "spacy")}
 
@@ -30,8 +31,8 @@ def convert(paths: tuple[Path, ...], format_: str | None, output: str) -> None:
     """
     format_ = options.output_format(format_, output, _SUFFIXES, "jsonl")
 
-    from .annotations import read_all
-    from .targets import write
+    from ..reading.annotations import read_all
+    from ..writing.annotations import write
 
     files, records = read_all(paths)
     destination.protect(files, output)

@@ -7,8 +7,9 @@ import click
 from click.core import ParameterSource
 
 from ..core.errors import DataError
-from . import destination, options
-from .console import Faults, progress
+from ..jobs.console import Faults, progress
+from ..writing import destination
+from . import options
 
 
 @click.command(short_help="Score a model or a system's output against gold data.")
@@ -52,12 +53,13 @@ def evaluate(
     if output.suffix.lower() == ".html":
         raise click.UsageError("--output takes the scores. For the HTML page, give --report.")
 
+    from ..jobs.predictions import predict, within_limit
+    from ..reading.annotations import read_all
+    from ..reading.pairing import in_gold_order
     from ..scoring import score_records
     from ..scoring.mistakes import count_mistakes, find_mistakes
-    from .annotations import read_all
-    from .model import load, predict, within_limit
-    from .pairing import in_gold_order
-    from .report import report_page
+    from ..writing.report import report_page
+    from .model import load
     from .score_table import score_text
 
     files, references = read_all(gold)

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ..core.schema import MEANING_FIELDS, Role
+from ..jobs.console import counted
 from ..scoring.counting import RELATION_TASKS
 from ..scoring.mistakes import KINDS
-from .console import counted
 from .table import aligned
 
 _TASKS = {

@@ -2,8 +2,6 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_sprl.cli.decoding import SAMPLE_BYTES
-
 CLEAN = 'id,text\n1,"Cups on “café” tables, all day."\n2,Nothing; really.\n'
 ROWS = [("1", "Cups on “café” tables, all day."), ("2", "Nothing; really.")]
 SEMICOLONS = 'id;text\n1;Cups on “café” tables, all day.\n2;"Nothing; really."\n'
@@ -59,7 +57,7 @@ def test_one_accent_is_enough_to_tell_the_encoding(read, text, encoding):
 
 
 def test_an_accent_after_a_long_ascii_start_is_never_misread(read):
-    content = "\n" * SAMPLE_BYTES + "Café"
+    content = "\n" * 100_000 + "Café"
     assert read("a.txt", content, "--lines").texts == ["Café"]
     failed = read("a.txt", content.encode("cp1252"), "--lines")
     assert (failed.status, failed.texts) == (1, []) and "--encoding cp1252" in failed.err

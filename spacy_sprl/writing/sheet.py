@@ -1,4 +1,4 @@
-"""One CSV row for each relation, after its document's position and fields."""
+"""CSV that a spreadsheet opens rightly and safely."""
 
 import csv
 import json
@@ -10,9 +10,11 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from ..formats.jsonl import beside
+from ..jobs.predictions import Annotated
+from ..reading.rows import as_text
+from ..reading.texts import Texts
 from ..tables import COLUMNS, relation_row
-from .fields import as_text
-from .model import Annotated
+from . import destination
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
@@ -20,7 +22,19 @@ _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 _Part = tuple[dict[str, Any], list[dict[str, Any]]]
 
 
-def pieces(documents: Iterable[Annotated], same_fields: bool) -> Iterator[str]:
+def write_rows(rows: Iterable[Iterable[Any]], output: str) -> None:
+    """Write rows of cells, of which the first is the header."""
+    # Excel takes a file without a byte-order mark for a Windows encoding.
+    mark = [] if output == destination.STANDARD else ["\ufeff"]
+    destination.write(chain(mark, map(_line, rows)), output)
+
+
+def write_relations(documents: Iterable[Annotated], output: str, texts: Texts) -> None:
+    """One row for each relation, after its document's position and fields."""
+    write_rows(_table(documents, texts.same_fields), output)
+
+
+def _table(documents: Iterable[Annotated], same_fields: bool) -> Iterator[Iterable[Any]]:
     """Unless all documents have the `same_fields`, the rows wait on disk until the header is known."""
     parts: Iterator[_Part] = (
         (beside(record.meta, ("doc", *COLUMNS)), [relation_row(relation) for relation in doc._.spatial_relations])
@@ -28,7 +42,7 @@ def pieces(documents: Iterable[Annotated], same_fields: bool) -> Iterator[str]:
     )
     if same_fields:
         first: _Part = next(parts, ({}, []))
-        yield from _lines(first[0], chain([first], parts))
+        yield from _rows(first[0], chain([first], parts))
         return
     names: dict[str, None] = {}
     with TemporaryFile("w+", encoding="ascii") as waiting:
@@ -36,14 +50,14 @@ def pieces(documents: Iterable[Annotated], same_fields: bool) -> Iterator[str]:
             names |= dict.fromkeys(part[0])
             print(json.dumps(part), file=waiting)
         waiting.seek(0)
-        yield from _lines(names, map(json.loads, waiting))
+        yield from _rows(names, map(json.loads, waiting))
 
 
-def _lines(names: Iterable[str], parts: Iterable[_Part]) -> Iterator[str]:
+def _rows(names: Iterable[str], parts: Iterable[_Part]) -> Iterator[Iterable[Any]]:
     header = ["doc", *names, *COLUMNS]
-    yield _line(header)
+    yield header
     for position, (fields, rows) in enumerate(parts):
-        yield "".join(_line(map({"doc": position, **fields, **row}.get, header)) for row in rows)
+        yield from (map({"doc": position, **fields, **row}.get, header) for row in rows)
 
 
 def _line(values: Iterable[Any]) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..core.errors import DataError, DataWarning
 from ..core.records import Record
 from ..formats.folder import annotation_files, read_records
-from .console import say
+from ..jobs.console import say
 from .xml_lines import with_lines
 
 

@@ -13,8 +13,8 @@ from ..core.errors import DataWarning
 from ..core.records import Record
 from ..formats import docbin, jsonl, msprl, plain, semeval
 from ..formats.dropped import losses
-from . import destination, xml_output
-from .console import counted, say
+from ..jobs.console import counted, say
+from . import destination, xml_files
 
 
 def write(records: list[Record], format_: str, output: str, inputs: list[Path]) -> None:
@@ -27,11 +27,11 @@ def write(records: list[Record], format_: str, output: str, inputs: list[Path]) 
             destination.write([plain.dumps(records)], output)
             _report(".sprl", records, lambda record: plain.loads(plain.dumps([record]), record.name))
         case "xml":
-            xml_output.write(records, output, inputs)
-            records = list(map(xml_output.with_text_fields, records))
+            xml_files.write(records, output, inputs)
+            records = list(map(xml_files.with_text_fields, records))
             _report("SemEval XML", records, lambda record: [semeval.from_root(fromstring(semeval.dumps(record)), "")])
         case "msprl":
-            records = list(map(xml_output.with_text_fields, records))
+            records = list(map(xml_files.with_text_fields, records))
             destination.write([msprl.dumps(records)], output)
             _report("mSpRL XML", records, lambda record: msprl.from_root(fromstring(msprl.dumps([record])), ""))
 

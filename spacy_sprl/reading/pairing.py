@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..core.errors import DataError
 from ..core.records import Record
-from .console import counted, say
+from ..jobs.console import counted, say
 
 
 def in_gold_order(system: list[Record], gold: list[Record], source: Path) -> list[Record]:

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from ..core.errors import DataError
-from ..core.records import Record
-from .decoding import check_decoded
-from .fields import text_key
+from ..formats.decoding import check_decoded
+from .rows import Row, text_key
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
@@ -16,7 +15,7 @@ _HEADER_LINES = 50
 Lines = Iterator[tuple[int, str]]
 
 
-def read(lines: Iterable[str], name: str, text_field: str | None, fault: Callable[[str], None]) -> Iterator[Record]:
+def read(lines: Iterable[str], name: str, text_field: str | None, fault: Callable[[str], None]) -> Iterator[Row]:
     csv.field_size_limit(2**31 - 1)
     numbered = enumerate(lines, 1)
     header, separator, key = _header(numbered, name, text_field)
@@ -30,7 +29,7 @@ def read(lines: Iterable[str], name: str, text_field: str | None, fault: Callabl
                 raise ValueError(f"the row has {len(cells)} cells and the header has {len(header)}. {rule}")
             if any(cells):
                 values = dict(zip(header, cells + [""] * len(header), strict=False))
-                yield Record(values.pop(key), name=f"{name}:{number}", meta=values)
+                yield Row(f"{name}:{number}", values, key)
         except ValueError as error:
             fault(f"{name}:{number}: {error}")
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from ..core.errors import DataError
-from .console import inert
+from ..jobs.console import inert
 
 STANDARD = "-"
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from ..core.records import Record
 from ..formats import semeval, xml_text
+from ..jobs.console import say
+from ..reading.rows import as_text
 from . import destination
-from .console import say
-from .fields import as_text
 
 _BETWEEN = "\n\n"
 _NOT_IN_TAG = re.compile(r"[^\w.-]+", re.ASCII)

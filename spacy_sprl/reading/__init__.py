@@ -1,0 +1,1 @@
+"""Users' files, folders and standard input, as records and rows."""

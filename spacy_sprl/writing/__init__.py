@@ -1,0 +1,1 @@
+"""Results in each output format, and the safe way to their destination."""
