@@ -12,7 +12,9 @@ _PREPOSITION = (
 _PART = r"(?:left|right|front|back|rear|top|bottom|middle|cent(?:er|re)|edge|corner|end|foot|side)"
 _WHICH = r"(?:far|other|opposite|very|upper|lower|near|hand|(?:north|south|east|west)\w*)"
 # The annotation guide's fixed compounds, such as "in the middle of" and "on the far left side of".
-_COMPOUND = rf"(?:(?:the )?(?:(?:{_PART}|{_WHICH})[ -]+)*{_PART} of|(?:by )?way of|as far as|up and down|back and forth)"
+_COMPOUND = (
+    rf"(?:(?:the )?(?:(?:{_PART}|{_WHICH})[ -]+)*{_PART} of|(?:by )?way of|as far as|up and down|back and forth)"
+)
 _LEAD = re.compile(
     rf"(?:(?:right|just|straight|directly) )?(?:(?:{_PREPOSITION} )+(?:{_COMPOUND} )?|(?!the ){_COMPOUND} )".replace(
         " ", r"\s+"

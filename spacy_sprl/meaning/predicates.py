@@ -36,7 +36,8 @@ _AGENT = r"(?:\w+ )*?(?:by|with)"
 # in "faces north" and "bordered on the east by", the side is not where the trajector is.
 _VERBS = _table(
     {
-        r"(?:fac|look|point|turn|angl)\w* (?:away|out\w* from)|(?:faced|overlooked) by|perpendicular|level with": "",
+        r"(?:fac|look|point|turn|angl)\w* (?:away|out\w* from)|(?:faced|overlooked) by|perpendicular|level with"
+        r"|(?:holds?|holding|held) up|on the other$": "",
         r"(?:part(?:ly|ially)|half(?:way)?) (?:\w+ )?(?:in|inside|within|into|on|out|off)": "TOUCHES",
         r"(?:stick|stuck|pok|jut|protrud|project|emerg|bulg)\w* (?:out|from|through|into)": "TOUCHES",
         r"(?:extend|stretch|reach|spill|encroach|imping|intrud|cut|dip|lead|led|run|ran|flow|open)\w* (?:\w+ )?"
@@ -45,8 +46,9 @@ _VERBS = _table(
         r"face to face": "FACES OPPOSITE",
         r"(?:surrounded|encircled|enclosed|encased|enveloped|engulfed|ringed|girdled|hemmed in) (?:\w+ )*?by"
         r"|(?:surrounded|encircled) with"
-        r"|(?:contained|housed|held|enclosed|encased|included|confined) (?:in|within|to|by)": "IN",
-        rf"(?:filled|packed|crammed|stuffed|jammed|crowded|occupied|inhabited) {_AGENT}|full of|home to": "CONTAINS",
+        r"|(?:contained|housed|held|enclosed|encased|enveloped|included|confined) (?:in|within|to|by)": "IN",
+        rf"(?:fill\w*|packed|crammed|stuffed|jammed|crowded|occupied|inhabited) {_AGENT}|full of|home to"
+        r"|(?:consists?|consisting|composed|made up) of|compris(?:es?|ing)|ha(?:s|ve|d) as (?:a )?part": "CONTAINS",
         rf"(?:overhung|overlain|overshadowed|overarched) {_AGENT}": "BELOW",
         rf"(?:surmounted|crowned|topped) {_AGENT}": "BELOW TOUCHES",
         rf"(?:underlain|underpinned) {_AGENT}": "ABOVE",
@@ -55,13 +57,16 @@ _VERBS = _table(
         r"fronted by": "BEHIND",
         rf"(?:flanked|paralleled) {_AGENT}|flank(?:s|ed|ing)?(?! of)": "NEAR",
         r"(?:cover|covered|coated|caked|draped|clad|wrapped|blanketed|smothered|shrouded) (?:\w+ )*?(?:by|with|in)"
-        rf"|(?:lined|strewn|littered|overgrown|studded|plastered|crossed|spanned|traversed|bisected) {_AGENT}": "TOUCHES",
-        r"(?<!the )(?:border|bound|abut|adjoin|touch)(?:s|es|ed|ted|ing|ting)?|in contact|backs? onto|flush with": "TOUCHES",
-        r"(?<!the )(?<!north )(?<!south )(?<!east )(?<!west )fac(?:e|es|ed|ing)(?! of)|overlook\w*|looks? (?:out )?o\w+"
-        r"|fronts? onto|fronting|fronts": "FACES",
+        rf"|(?:lined|strewn|littered|overgrown|studded|plastered) {_AGENT}": "TOUCHES",
+        rf"(?:crossed|spanned|traversed|bisected) {_AGENT}": "TOUCHES",
+        r"(?<!the )(?:border|bound|abut|adjoin|touch)(?:s|es|ed|ted|ing|ting)?": "TOUCHES",
+        r"in(?:to)? contact|backs? onto|flush with|(?:connected|joined|tied) to": "TOUCHES",
+        r"(?<!the )(?<!north )(?<!south )(?<!east )(?<!west )fac(?:e|es|ed|ing)(?! of)"
+        r"|overlook\w*|looks? (?:out )?o\w+|fronts? onto|fronting|fronts": "FACES",
         r"enclos\w+|encas\w+|envelop\w*": "CONTAINS AROUND",
         r"surround\w*|encircl\w+|girdl\w+|circl(?:es|ed|ing)|rings?|ringing": "AROUND",
-        r"contain(?:s|ed|ing)?|includ\w+|hous(?:es|ed|ing)|holds?|holding|encompass\w*|harbou?rs|accommodat\w+": "CONTAINS",
+        r"contain(?:s|ed|ing)?|includ\w+|hous(?:es|ed|ing)|holds?|holding|encompass\w*|harbou?rs"
+        r"|accommodat\w+": "CONTAINS",
         r"inhabit\w*|occup(?:y|ies|ied|ying)|fill(?:s|ed|ing)?|part of": "IN",
         r"(?:cover|coat|blanket|carpet)(?:s|ed|ing)?(?! (?:\w+ )*same)(?! of)": "ON",
         r"overl(?:ies?|ying|ay)|overhang\w*|overhung|overarch\w*": "ABOVE",
@@ -76,11 +81,13 @@ _VERBS = _table(
 )
 _PREPOSITIONS = _table(
     {
-        r"towards?|direction of|for|short of|shy of|clos(?:er|est)|near(?:er|est)|f[au]rthe(?:r|st)|same|or from": "",
+        r"towards?|direction of|for|short of|shy of|clos(?:er|est)|near(?:er|est)|f[au]rthe(?:r|st)"
+        r"|same|or from": "",
         r"as far (?:\w+ )?as|up to|until|till": "AT",
         r"between|betwixt|among(?:st)?|amid(?:st)?": "BETWEEN",
-        r"next (?:door|to)|beside|alongside|adjacent|abreast|neighbou?ring|(?:at|by|to|on) (?:\w+ ){0,2}sides? of"
-        r"|(?:either|each|both|one) sides?": "NEAR",
+        r"next (?:door|to)|beside|alongside|adjacent|abreast|neighbou?r(?:ing|hood)"
+        r"|(?:at|by|to|on) (?:\w+ ){0,2}sides? of"
+        r"|(?:either|each|both|one|his|her|my|your|our|their|its|'s) sides?|side$": "NEAR",
         r"outside|outdoors|out of|exterior|beyond|clear of": "OUTSIDE",
         r"astride|all over": "ON",
         r"along|parallel": "ALONG",
@@ -96,12 +103,14 @@ _PREPOSITIONS = _table(
 )
 _DISTANCES = _table(
     {
-        r"how|as far|so far as|clos(?:er|est)|near(?:er|est)|f[au]rthe(?:r|st)|the far|far (?:left|right|end|corner)": "",
+        r"how|as far|so far as|clos(?:er|est)|near(?:er|est)|f[au]rthe(?:r|st)"
+        r"|the far|far (?:left|right|end|corner)": "",
         r"(?:not|never|\w+n't) (?:\w+ ){0,2}(?:far|distant)": "NEAR",
         r"(?:not|nowhere|never|\w+n't) (?:\w+ ){0,2}(?:near|close)": "",
         r"(?<!the )near|near ?by|close|vicinity|proximity|stone's throw|walking distance|within (?:\w+ )?reach"
         r"|a (?:short|little) (?:distance|way|walk|stroll)|a few (?:steps|paces)": "NEAR",
-        r"far|faraway|afar|(?<!\w )distant|remote|(?:long|great|considerable) (?:ways?|distance)|in the distance": "FAR",
+        r"far|faraway|afar|(?<!\w )distant|remote|(?:long|great|considerable) (?:ways?|distance)"
+        r"|in the distance": "FAR",
     }
 )
 _GOAL_VERBS = _table(
@@ -135,12 +144,14 @@ _PART = re.compile(
     r"|^in(?:to|side)? (?:the|its|their) (?!.*\bdirection\b)"
 )
 _CLOCK = re.compile(
-    r"\b(1[0-2]|[1-9]|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)(?: 00)? ?o'? ?clock"
+    r"\b(1[0-2]|[1-9]|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
+    r"(?: (00|30))?(?: ?o'? ?clock|(?<=[03]0)(?<!\b10) position)"
 )
 _HOURS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _OWN = re.compile(r"\b(?:my|your|his|her|our|their)\b|'s\b")
 _LINK = re.compile(
-    r"(?:(?:to|the|of|from|on|at|in|away|off|out|towards?|just|due|directly|is|are|lies?|located|situated)\b ?)*"
+    r"(?:(?:to|the|of|from|on|at|in|away|off|out|towards?|just|due|directly|is|are|lies?|located|situated"
+    r"|relative|relation|with respect)\b ?)*"
 )
 # "Leads east to" and "ends in" say where a thing goes, and not where it is.
 _LEADING = re.compile(
@@ -149,6 +160,12 @@ _LEADING = re.compile(
 _ARRIVING = re.compile(
     r"^(?:as|so) far .*as$|(?:^|\b(?!(?:next|door|close|closer|near|nearer|adjacent|opposite|parallel|in|on) )\w+ )to$"
 )
+# One who goes "to the top of" a hill or "to the back of" a room is not above it or behind it.
+_TO_PART = re.compile(
+    r"(?:\w+ )?to (?:the )?(?:very |far |near )?(?:top|bottom|foot|base|back|rear|middle|cent(?:er|re)|head|mouth) of"
+    r"|(?:\w+ )?to (?:\w+ )*(?:edge|end|corner|tip|part) of"
+)
+_ON_PART = re.compile(r"on(?: ?to)? (?:the )?(?:front|back|rear|bottom|side) of")
 _AIMING = re.compile(r"\b(?:thr[eo]w|toss|hurl|fl[iu]ng|sho+t|fir|aim|lung|charg|rush|r[au]n|c[ao]m|fl[ey]|sw[iu]ng)")
 # A direction within half a compass point of an axis is on that axis.
 _LEAST_COMPONENT = math.sin(math.radians(11.26))
@@ -182,10 +199,12 @@ def relation_predicates(relation: RelationRecord, text: str) -> Predicates:
 def goal_predicates(verb: str, preposition: str) -> Predicates:
     """How a thing stands to its goal after a motion: by the words that lead to the goal, else by the verb."""
     verb, lead = _tidy(verb), _tidy(preposition)
-    if _ARRIVING.search(lead):
+    if _ARRIVING.search(lead) or _TO_PART.fullmatch(lead):
         return _named("AT")
     if lead == "at" and _AIMING.match(verb):
         return _NONE
+    if _ON_PART.fullmatch(lead):
+        return _named("ON")
     if found := static_predicates(preposition):
         return found
     if lead not in ("", "back", "up", "down"):
@@ -222,6 +241,10 @@ def static_predicates(
         return _named("ON ABOVE")
     if sides and has_landmark and link and _names_part(phrase, rcc8):
         return nearness or _first(_PREPOSITIONS, link.split()[0]) or _BY_RCC8.get(rcc8 or "", _NONE)
+    if rcc8 == "PO" and re.search(r"\b(?:into|out of|outside|beyond)$", link):  # "grows out of"
+        return _named("TOUCHES")
+    if rcc8 in (*_INSIDE, "EC") and re.fullmatch(r"on (?:the|one|each|both|either) sides?(?: of)?", link):
+        return _named("ON")
     if link == "over" and rcc8 in ("DC", "NTPP"):  # "over the road", "over the county"
         return _NONE if rcc8 == "NTPP" else _named("ACROSS")
     if sides:
@@ -243,15 +266,18 @@ def static_predicates(
 def _names_part(phrase: str, rcc8: str | None) -> bool:
     if re.match(r"(?:in|into|at|on|onto|inside|within|along|near)\b", phrase) is None or "in front" in phrase:
         return False
+    if re.fullmatch(r"at (?:the )?(?:left|right)(?: ?hand)? side of", phrase):
+        return False
     return rcc8 in _INSIDE or (rcc8 == "EC" and phrase.startswith("on")) or bool(_PART.search(phrase))
 
 
 def _sides(phrase: str, frame: str | None) -> Predicates:
     if clock := _CLOCK.search(phrase):
         hour = int(clock[1]) if clock[1].isdigit() else _HOURS.index(clock[1]) + 1
+        degrees = 30 * hour + int(clock[2] or 0) / 2
         # The dial lies flat around one who has a front, and otherwise stands upright.
         flat = frame == "INTRINSIC" or _OWN.search(phrase)
-        return _components(30 * hour, "FRONT RIGHT BEHIND LEFT" if flat else "ABOVE RIGHT BELOW LEFT")
+        return _components(degrees, "FRONT RIGHT BEHIND LEFT" if flat else "ABOVE RIGHT BELOW LEFT")
     return _named(" ".join(sure_sides(phrase))).union(*(side for words, side in _STATIC_SIDES if words.search(phrase)))
 
 

@@ -12,9 +12,9 @@ from spacy_sprl.formats import jsonl, plain
 from spacy_sprl.meaning.predicates import goal_predicates, relation_predicates, static_predicates
 
 STATIC = {
-    "NEAR": "beside; next to; by; close to; right next to; not far from; on either side of; flanked by; Adjacent  to",
+    "NEAR": "beside; next to; by; close to; right next to; not far from; flanked by; Adjacent  to; at his side",
     "ON ABOVE": "on top of; atop; on the very top of",
-    "ABOVE LEFT": "to the top-left of; above and to the left of; at 10 o'clock from",
+    "ABOVE LEFT": "to the top-left of; above and to the left of; at 10 o'clock from; at the 10:30 position of",
     "BELOW RIGHT": "to the lower right of; at the four o’clock position of",
     "RIGHT": "right of; on the right-hand side of; to starboard of; at 3 o'clock from",
     "BEHIND": "behind; right behind; in back of; astern of; at your six o'clock",
@@ -22,11 +22,11 @@ STATIC = {
     "BELOW": "under; at the foot of; overhung by",
     "NORTH": "on the north side of; north of",
     "IN": "in; within; in the middle of; in the top left corner of; in the north of; surrounded by; contained in",
-    "CONTAINS": "contains; is full of; filled with",
+    "CONTAINS": "contains; is full of; filled with; fills with; consists of",
     "AROUND": "surrounds; around",
     "ON": "on; covers; on the edge of",
     "AT": "at; at the end of; at the northern tip of",
-    "TOUCHES": "against; covered with; bordered on the east by; partly in; sticks out of; extends into",
+    "TOUCHES": "against; connected to; covered with; bordered on the east by; partly in; sticks out of; extends into",
     "OPPOSITE": "opposite; across the street from",
     "ACROSS": "across; spans; on the other side of",
     "ALONG": "along; runs parallel to",
@@ -37,9 +37,10 @@ STATIC = {
     "": "of; facing away from; overlooked by; closer to; leads east to; within 5 km of; towards; left and right of",
 }
 GOALS = {
-    "AT": "went/to; reached/; arrived/at; walked/over to; ran/back to; drove/right up to; rode/as far north as",
+    "AT": "went/to; reached/; arrived/at; walked/over to; ran/back to; drove/right up to; rode/as far north as; "
+    "climbed/to the top of; went/to the back of; walked/over to the far left corner of",
     "IN": "ran/into; put/in; entered/; put/back in; put/in the back of; ran/over into",
-    "ON": "put/on; jumped/onto; mounted/",
+    "ON": "put/on; jumped/onto; mounted/; stuck/on the back of",
     "BELOW": "put/under; slid/right under",
     "LEFT": "move/to the left of",
     "NEAR": "put/next to; approached/; came/close to",
@@ -74,6 +75,10 @@ def test_a_goal(words, expected):
         ("at the back of X", "indicator: at the back of | orientation: BEHIND", "BEHIND"),
         ("at the back of X", "indicator: at the back of | orientation: BEHIND | rcc8: TPP", "AT"),
         ("on the left side of X", "indicator: on the left side of | rcc8: TPP", "ON"),
+        ("at the right side of X", "indicator: at the right side of | rcc8: TPP", "RIGHT"),
+        ("on the side of X", "indicator: on the side of | rcc8: EC", "ON"),
+        ("on either side of X", "indicator: on either side of", "NEAR"),
+        ("grows out of X", "indicator: grows out of | rcc8: PO", "TOUCHES"),
         ("sheathes X", "indicator: sheathes | rcc8: NTPPI", "CONTAINS"),
         ("left of X", "indicator: left of | orientation: RIGHT", "LEFT"),
         ("not in X", "indicator: in | negated", "IN"),
