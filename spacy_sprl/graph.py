@@ -1,24 +1,28 @@
 """Relations as a scene graph."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from itertools import product
 from typing import TYPE_CHECKING
 
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from .annotation.inputs import checked_doc
+from .annotation.mentions import entity_index
 from .annotation.relation import SpatialRelation
+from .core.entities import fullest_name
 from .core.extras import needs_extra
 from .core.schema import PLACE_FIELDS, field_spans
+from .formats.xml_text import writable
 from .tables import relation_row
 
 if TYPE_CHECKING:
     import networkx
 
 
-def to_graph(doc: Doc | Span) -> "networkx.MultiDiGraph":
-    """A node for each thing, and edges from each relation's trajector to its landmark and its places.
+def to_graph(doc: Doc | Span, *, merge: bool = False) -> "networkx.MultiDiGraph":
+    """A node for each mention, or with `merge` each entity, and edges from a trajector to its landmark and places.
 
     A node is named by its words, with "#2" and so on for further things in the same words. "?" is a thing that the
     text leaves unsaid. Attributes are plain values and never None, so the graph can be written as GraphML.
@@ -27,30 +31,60 @@ def to_graph(doc: Doc | Span) -> "networkx.MultiDiGraph":
         import networkx
 
     graph = networkx.MultiDiGraph()
-    names: dict[tuple[int, int], str] = {}
-    mentions: Counter[str] = Counter()
-
-    def node(span: Span | None) -> str:
-        if span is not None and (span.start, span.end) in names:
-            return names[span.start, span.end]
-        name = text = "?" if span is None else span.text
-        while name in graph:
-            mentions[text] += 1
-            name = f"{text}#{mentions[text] + 1}"
-        graph.add_node(name, text=text, implicit=span is None)
-        if span is not None:
-            graph.nodes[name].update(start=span.start_char, end=span.end_char)
-            names[span.start, span.end] = name
-        return name
-
-    for index, relation in enumerate(checked_doc(doc)._.spatial_relations):
-        fields = {name: value for name, value in relation_row(relation).items() if value is not None}
+    relations = checked_doc(doc)._.spatial_relations
+    nodes = _Nodes(graph, doc.doc, merge)
+    for index, relation in enumerate(relations):
         # Graph formats and networkx.node_link_data keep "source" for an edge's first node. The edges hold the places.
-        fields = {name: value for name, value in fields.items() if name not in PLACE_FIELDS}
-        trajector = node(relation.trajector)
+        fields = {
+            name: _writable(value) if isinstance(value, str) else value
+            for name, value in relation_row(relation).items()
+            if value is not None and name not in PLACE_FIELDS
+        }
+        trajectors = nodes.of(relation.trajector)
         for role, thing, link in list(_ends(relation)) or [("landmark", None, None)]:
-            graph.add_edge(trajector, node(thing), label=_label(relation, link), role=role, relation=index, **fields)
+            label = _writable(_label(relation, link))
+            for start, end in product(trajectors, nodes.of(thing)):
+                graph.add_edge(start, end, label=label, role=role, relation=index, **fields)
     return graph
+
+
+class _Nodes:
+    """Adds each thing to the graph once, under a name of its own."""
+
+    def __init__(self, graph: "networkx.MultiDiGraph", doc: Doc, merge: bool) -> None:
+        self._graph = graph
+        self._index = entity_index(doc) if merge else None
+        self._clusters = doc._.spatial_entities if merge else []
+        self._names: dict[Hashable, str] = {}
+        self._repeats: Counter[str] = Counter()
+
+    def of(self, span: Span | None) -> list[str]:
+        """One node, or several for a plural."""
+        if span is None:
+            return [self._add(object(), "?", None)]
+        offsets = span.start_char, span.end_char
+        if self._index is None:
+            return [self._add(offsets, span.text, span)]
+        entities = [(n, self._index.names[n], self._clusters[n][0]) for n in self._index.numbers(offsets)]
+        if not entities:
+            return [self._add(offsets, fullest_name([span.text]) or span.text, span)]
+        return [self._add(number, name or first.text, first) for number, name, first in entities]
+
+    def _add(self, key: Hashable, text: str, span: Span | None) -> str:
+        if key not in self._names:
+            name = text = _writable(text)
+            while name in self._graph:
+                self._repeats[text] += 1
+                name = f"{text}#{self._repeats[text] + 1}"
+            offsets = {} if span is None else {"start": span.start_char, "end": span.end_char}
+            self._graph.add_node(name, text=text, implicit=span is None, **offsets)
+            self._names[key] = name
+        return self._names[key]
+
+
+def _writable(text: str) -> str:
+    """GraphML is XML, which has no control characters, and reads every line end as a line feed."""
+    return writable(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _ends(relation: SpatialRelation) -> Iterator[tuple[str, Span | None, Span | None]]:

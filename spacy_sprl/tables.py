@@ -31,7 +31,7 @@ def relation_row(relation: SpatialRelation) -> dict[str, Any]:
     row = {name: getattr(relation, name, None) for name in COLUMNS}
     row |= {name: _SEPARATOR.join(span.text for span in field_spans(relation, name)) or None for name in SPAN_FIELDS}
     row |= {name: row[name] and str(row[name]) for name in CLOSED_FIELDS}
-    row |= {name: _SEPARATOR.join(sorted(row[name])) or None for name in SET_FIELDS}
+    row |= {name: _SEPARATOR.join(sorted(getattr(relation, name))) or None for name in SET_FIELDS}
     entities = entity_index(pivot.doc).of_arguments(relation)
     row |= {key: _SEPARATOR.join(names) or None for key, names in entities.items()}
     return row | {

@@ -54,7 +54,7 @@ class AnchoredGroup(SpanGroup):
         for index, (span_id, kb_id, label, _, _, start, end) in enumerate(map(_SAVED_SPAN.unpack, saved["spans"])):
             span = covering(doc, (start, end), label) if start < end else Span(doc, 0, 0, label)
             span.id, span.kb_id = span_id, kb_id  # type: ignore[misc]
-            self[index] = span
+            self[index] = span  # type: ignore[index]
 
 
 def anchor(doc: Doc, key: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from ..core.errors import DataError
 from ..core.records import Offsets, Record, RelationRecord
@@ -170,6 +171,8 @@ def _find(value: str, text: str, paths: tuple[Offsets, ...] | None) -> Offsets:
     numbered = _NUMBERED.fullmatch(value)
     words = _unescape(numbered[1] if numbered else value)
     found = _occurrences(words, text)
+    if not found and _occurrences(normalize("NFKC", words), normalize("NFKC", text)):
+        raise ValueError(f"the sentence has {words!r} with another form of an accent or a space; copy it from there")
     if not found:
         raise ValueError(f"{words!r} is not in the sentence (letter case and whole words count)")
     if numbered:

@@ -32,7 +32,7 @@ def read_root(path: Path) -> Element:
 def to_string(root: Element) -> str:
     indent(root, "    ")
     # A parser would turn a literal carriage return into a line feed, or drop it.
-    body = _UNWRITABLE.sub(" ", tostring(root, "unicode")).replace("\r", "&#13;")
+    body = writable(tostring(root, "unicode")).replace("\r", "&#13;")
     return f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n{body}\n'
 
 
@@ -53,9 +53,14 @@ def add_text(parent: Element, text: str) -> None:
     SubElement(parent, "TEXT", {"replaced": replaced} if replaced else {}).text = text
 
 
+def writable(text: str) -> str:
+    """The text with a space for each character that XML cannot hold."""
+    return _UNWRITABLE.sub(" ", text)
+
+
 def words(text: str) -> list[str]:
     """The words of a text as an attribute holds them."""
-    return _UNWRITABLE.sub(" ", text).split()
+    return writable(text).split()
 
 
 def are_attributes(attrs: Any) -> bool:

@@ -96,6 +96,12 @@ def test_an_escape_never_gives_half_a_surrogate_pair():
     assert plain.loads(r"\u00e9 \ud800 \udfff")[0].text == r"é \ud800 \udfff"
 
 
+@pytest.mark.parametrize("sentence", ["By the cafe\u0301", "By the\u00a0café"])
+def test_a_span_that_only_looks_like_the_sentence_says_so(sentence):
+    with pytest.raises(DataError, match="another form of an accent or a space"):
+        plain.loads(f"{sentence}\n- indicator: By | landmark: the café")
+
+
 def test_another_encoding_is_named(tmp_path):
     (tmp_path / "a.sprl").write_bytes("Here.\nA café.".encode("cp1252"))
     with pytest.raises(DataError, match="a.sprl:2: the byte 0xe9"):

@@ -1,6 +1,7 @@
 import pytest
+import spacy
 
-from spacy_sprl import to_graph
+from spacy_sprl import SpatialRelation, to_graph
 
 networkx = pytest.importorskip("networkx")
 
@@ -50,6 +51,36 @@ def test_a_graph_survives_graphml_and_json(trip, tmp_path):
     networkx.write_graphml(graph, tmp_path / "scene.graphml")
     assert edges(networkx.read_graphml(tmp_path / "scene.graphml")) == edges(graph)
     assert networkx.utils.graphs_equal(networkx.node_link_graph(networkx.node_link_data(graph)), graph)
+
+
+@pytest.mark.parametrize("character", ["\x0c", "\0", "\x1b", "\uffff", "\r", "\r\n", "\n", "\t", "<&>", "😀"])
+def test_graphml_reads_back_whatever_the_text_holds(character, tmp_path):
+    doc = spacy.blank("en")(f"The{character} cat is right{character} under it")
+    doc[1].is_sent_start = False
+    doc._.spatial_relations = [SpatialRelation(trajector=doc[:2], spatial_indicator=doc[2:-1], landmark=doc[-1:])]
+    networkx.write_graphml(graph := to_graph(doc), tmp_path / "scene.graphml")
+    loaded = networkx.read_graphml(tmp_path / "scene.graphml", force_multigraph=True)
+    assert (loaded.nodes, loaded.adj) == (graph.nodes, graph.adj)
+
+
+def test_merging_gives_a_node_for_each_entity(gold):
+    doc = gold("""
+        Mary and Dan ran to a hut. They sat in it by a fire. I sat on that.
+        - trajector: Mary | motion: ran | path: to a hut | goal: a hut
+        - trajector: They | indicator: in | landmark: it
+        - trajector: it | indicator: by | landmark: a fire
+        - trajector: I | indicator: on | landmark: that
+    """)
+    doc._.spatial_entities = [[doc[0:1], doc[8:9]], [doc[2:3], doc[8:9]], [doc[5:7], doc[11:12]]]
+    graph = to_graph(doc, merge=True)
+    assert sorted(graph.edges(data="label")) == [
+        ("Dan", "hut", "in"),
+        ("I", "that", "on"),
+        ("Mary", "hut", "in"),
+        ("Mary", "hut", "ran to"),
+        ("hut", "fire", "by"),
+    ]
+    assert graph.nodes["hut"] == {"text": "hut", "implicit": False, "start": 20, "end": 25}
 
 
 def test_a_graph_is_of_one_doc(trip):

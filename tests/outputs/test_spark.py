@@ -54,12 +54,20 @@ def test_two_workers_give_what_the_pipeline_gives_and_load_it_once_each(spark, p
     docs = nlp.pipe(text or "" for text in TEXTS)
     expected = [[relation.to_dict() for relation in doc._.spatial_relations] for doc in docs]
     assert expected[0] and expected[3]
+    assert {row.pop("spatial_relations_error") for row in result} == {None}
     assert result == [
         {"id": number, "report.text": text, "spatial_relations": None if text is None else expected[number]}
         for number, text in enumerate(TEXTS)
     ]
     loads = (packages / "loads.txt").read_text().split()
     assert len(loads) == len(set(loads)) == 2
+
+
+def test_a_text_over_the_limit_says_so_and_the_rest_is_annotated(spark):
+    df = spark.sql("select explode(array(repeat('a ', 500001), 'The cup is on the table.')) as text")
+    long, short = annotate(df, "text").drop("text").collect()
+    assert long.spatial_relations is None and "1,000,002 characters, over the limit" in long.spatial_relations_error
+    assert (short.spatial_relations[0].landmark_entity, short.spatial_relations_error) == (["table"], None)
 
 
 def test_the_column_is_typed(spark):
