@@ -23,9 +23,9 @@ def rows(content):
 def test_the_table(run):
     assert run("annotate", "--lines", stdin=b"Cups on tables near us. Hi.\nHello.\n").out == (
         "Cups on tables near us.\n"
-        "  trajector  indicator  landmark  type    score\n"
-        "  Cups       on         tables    REGION  0.90\n"
-        "  tables     near       us        REGION  0.50\n"
+        "  trajector  indicator  landmark  predicates  type    score\n"
+        "  Cups       on         tables    ON          REGION  0.90\n"
+        "  tables     near       us        NEAR        REGION  0.50\n"
         "\n"
         "Hello.\n"
         "  no spatial relations\n"

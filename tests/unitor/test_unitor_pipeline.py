@@ -97,7 +97,7 @@ def test_it_finds_relations_between_words_that_it_was_not_trained_on(unitor):
     ]
     assert [relation.implicit for relation in doc._.spatial_relations] == [set(), set(), {"LANDMARK"}]
     assert all(0 < relation.score < 1 for relation in doc._.spatial_relations)
-    assert list(doc.spans) == ["sprl_roles"]
+    assert doc.spans.keys() - {"sprl_stored"} == {"sprl_roles"}
     assert [(span.text, span.label_) for span in doc.spans["sprl_roles"]][:3] == [
         ("A goat", "TRAJECTOR"),
         ("on", "SPATIAL_INDICATOR"),
@@ -123,7 +123,7 @@ def test_any_text_fills_both_slots(unitor, text):
     assert all(
         relation.pivot.text in {span.text for span in doc.spans["sprl_roles"]} for relation in doc._.spatial_relations
     )
-    assert list(doc.spans) == ["sprl_roles"]
+    assert doc.spans.keys() - {"sprl_stored"} == {"sprl_roles"}
 
 
 def test_saving_uses_no_pickle_and_changes_no_output(unitor, tmp_path):
