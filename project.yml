@@ -190,6 +190,13 @@ commands:
     deps: ["${vars.labels}"]
     outputs: [corpus/review]
 
+  - name: review-disputed
+    help: "Like review, for the sentences whose labels the teacher is sure are wrong"
+    script:
+      - "python -m spacy_sprl.steps review '${vars.labels}' assets/downloads corpus/review --disputed-by '${vars.teacher}'"
+    deps: ["${vars.labels}", "${vars.teacher}"]
+    outputs: [corpus/review]
+
   - name: accept
     help: "Take the corrected files in corpus/review back as offsets"
     script:

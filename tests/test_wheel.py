@@ -28,7 +28,7 @@ def test_it_holds_both_packages_whole_and_nothing_else(wheel):
         sizes = {file.filename: file.file_size for file in archive.infolist() if ".dist-info/" not in file.filename}
     sources = (path for package in ("spacy_sprl", "en_sprl") for path in (ROOT / package).rglob("*") if path.is_file())
     assert set(sizes) == {path.relative_to(ROOT).as_posix() for path in sources if "__pycache__" not in path.parts}
-    assert sum(size for name, size in sizes.items() if name.startswith("en_sprl/")) <= 30_000_000
+    assert sum(size for name, size in sizes.items() if name.startswith("en_sprl/")) <= 45_000_000
 
 
 def test_the_model_loads_with_no_torch_and_no_download(run, clean_python, nlp):

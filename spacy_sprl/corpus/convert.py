@@ -16,7 +16,7 @@ from ..formats.folder import read_records
 from . import public
 from .fetch import NLTK
 from .labels import read_labels
-from .sources import SOURCES
+from .sources import is_left_out
 
 
 def convert(downloads: Path, assets: Path, output: Path) -> None:
@@ -44,7 +44,7 @@ def real_sentences(folder: Path, downloads: Path) -> list[Record]:
     """The folder's labelled sentences, shuffled, so that the first few are a fair sample."""
     records = []
     for file in sorted(folder.glob("*.jsonl")):
-        if file.stem in SOURCES and SOURCES[file.stem].files.startswith(NLTK) and not (downloads / NLTK).is_dir():
+        if is_left_out(downloads, file.stem):
             print(f"{file} is left out, since {NLTK} was not fetched.")
         else:
             records += read_labels(file, downloads)

@@ -1,7 +1,7 @@
 """Labels of real text. They are kept as offsets with a checksum, one file a source, and never with the text."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,17 +11,11 @@ import srsly
 from ..core.errors import DataError
 from ..core.records import Record, RelationRecord
 from ..formats import plain
-from .sources import SOURCES, documents
+from .sources import SOURCES, documents, is_left_out
 
 
 def checksum(text: str) -> int:
     return zlib.crc32(text.encode())
-
-
-def entry(document: str, start: int, text: str, relations: Iterable[RelationRecord]) -> dict[str, Any]:
-    """The line for a sentence that begins at `start` in its document. The relations' offsets count from there."""
-    place = {"document": document, "start": start, "end": start + len(text), "crc32": checksum(text)}
-    return place | {"relations": [relation.to_data() for relation in relations]}
 
 
 def read_labels(file: Path, downloads: Path) -> list[Record]:
@@ -40,14 +34,19 @@ def read_labels(file: Path, downloads: Path) -> list[Record]:
     return records
 
 
-def write_for_review(labels: Path, downloads: Path, output: Path) -> None:
-    """Write each file of labels in the folder as `.sprl`."""
+def write_for_review(
+    labels: Path, downloads: Path, output: Path, choose: Callable[[list[Record]], list[Record]] = list
+) -> None:
+    """Write the chosen sentences of each file of labels in the folder as `.sprl`."""
+    files = [file for file in sorted(labels.glob("*.jsonl")) if not is_left_out(downloads, file.stem)]
+    if not files:
+        raise DataError(f"{labels} has no labels. Name a folder such as assets/real/train.")
+    targets = {file: output / f"{file.stem}{plain.SUFFIX}" for file in files}
+    if existing := next(filter(Path.exists, targets.values()), None):
+        raise DataError(f"{existing} exists, and may hold corrections. Accept them first, or delete it.")
     output.mkdir(parents=True, exist_ok=True)
-    for file in sorted(labels.glob("*.jsonl")):
-        target = output / f"{file.stem}{plain.SUFFIX}"
-        if target.exists():
-            raise DataError(f"{target} exists, and may hold corrections. Accept them first, or delete it.")
-        target.write_text(plain.dumps(read_labels(file, downloads)), encoding="utf-8")
+    for file, target in targets.items():
+        target.write_text(plain.dumps(choose(read_labels(file, downloads))), encoding="utf-8")
 
 
 def take_back(reviewed: Path, labels: Path) -> int:

@@ -13,6 +13,7 @@ import srsly
 from defusedxml import ElementTree
 
 from ..core.errors import DataError
+from .fetch import NLTK
 from .tidy import as_text, detokenized, html_paragraphs
 
 Parts = Iterator[tuple[str, list[str]]]  # each document's name and paragraphs
@@ -207,6 +208,11 @@ SOURCES = {
     "masc-speech": Source("blogs and speech", _MASC, _masc(_MASC_SPEECH)),
     "framenet": Source("motion sentences", "nltk_data/corpora/framenet_v17/lu/*.xml", _framenet),
 }
+
+
+def is_left_out(downloads: Path, name: str) -> bool:
+    """Whether the source is in nltk_data, which is optional, and that was not fetched."""
+    return name in SOURCES and SOURCES[name].files.startswith(NLTK) and not (downloads / NLTK).is_dir()
 
 
 def documents(downloads: Path, name: str) -> list[Document]:

@@ -8,14 +8,14 @@ from random import Random
 
 from ..formats.folder import read_records
 from ..text.sentences import sentence_starts
-from .sources import SOURCES, documents
+from .sources import SOURCES, documents, is_left_out
 from .splits import split_of
 
 _RUN_WORDS = 12
 _WORDS = range(3, 56)
 # A source gives sentences in proportion to this power of its size, so that the large ones do not drown the rest.
 _SIZE_POWER = 0.5
-# A sentence with none of these words is seldom spatial, so most such are passed over. This only saves the teacher's time.
+# A sentence with none of these words is seldom spatial, so most such are passed over, to save the teacher's time.
 _CUE = re.compile(
     r"\b(?:in|on|at|into|onto|from|through|across|along|over|under|behind|near|by|up|down|out|off|back|left|right|"
     r"towards?|around|between|above|below|away|to the|north\w*|south\w*|east\w*|west\w*)\b",
@@ -30,7 +30,7 @@ def unlabelled_sentences(downloads: Path, corpus: Path, count: int) -> list[str]
         run for file in corpus.glob("*/*") if _is_corpus(file) for r in read_records(file) for run in _runs(r.text)
     }
     ranked = []
-    for source in SOURCES:
+    for source in (name for name in SOURCES if not is_left_out(downloads, name)):
         texts = [doc.text for doc in documents(downloads, source) if split_of(source, doc.name) == "train"]
         found = dict.fromkeys(sentence for text in texts for sentence in _sentences(text))
         likely = [

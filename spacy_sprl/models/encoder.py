@@ -25,7 +25,7 @@ class WordEncoder(nn.Module):
             self.estimate = nn.Linear(width, width).requires_grad_(False)  # export fits it
 
     def stages(self, pieces: Tensor, mask: Tensor, words: Tensor) -> dict[str, Tensor]:
-        """The final `vectors`. With an exit, also the pieces' `states` there, and the words' `early` vectors and `gate`."""
+        """The final `vectors`. With an exit, also the pieces' `states` there, and the words' `early` and `gate`."""
         places = torch.arange(pieces.shape[1], device=pieces.device)
         pooling = ((places >= words[..., :1]) & (places < words[..., 1:])).float()
         pooling = pooling / pooling.sum(2, keepdim=True).clamp(min=1)

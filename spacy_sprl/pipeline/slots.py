@@ -48,7 +48,8 @@ def windows_after(stage: str, doc: Doc, needed_by: str) -> list[Reading]:
         missing = "sprl_encoder" if encoding is None else stage
         raise ValueError(
             f"'{needed_by}' needs '{missing}' to run before it, but that component is missing, disabled or later in "
-            "the pipeline. In training, a frozen component must be listed in annotating_components."
+            "the pipeline. To add the trained components, call spacy_sprl.add_to(nlp). In training, a frozen component "
+            "must be listed in annotating_components."
         )
     if encoding.length != len(doc):
         raise ValueError(f"The Doc was retokenized between 'sprl_encoder' and '{needed_by}'. Merge tokens before both.")

@@ -1,13 +1,16 @@
 """The steps that get and convert the data."""
 
+from functools import partial
 from pathlib import Path
 
 import click
+import spacy
 
 from ..core.extras import needs_extra
 from ..corpus import convert as converting
 from ..corpus import fetch as fetching
 from ..corpus import labels
+from ..training.disputes import disputed
 from .arguments import paths
 
 commands = click.Group()
@@ -30,9 +33,11 @@ def convert(downloads: Path, assets: Path, output: Path) -> None:
 
 @commands.command()
 @paths("folder", "downloads", "output")
-def review(folder: Path, downloads: Path, output: Path) -> None:
+@click.option("--disputed-by", help="A pipeline. Only the sentences where it is sure of something else are written.")
+def review(folder: Path, downloads: Path, output: Path, disputed_by: str | None) -> None:
     """Write the labels in FOLDER with their text, as .sprl files."""
-    labels.write_for_review(folder, downloads, output)
+    choose = partial(disputed, spacy.load(disputed_by)) if disputed_by else list
+    labels.write_for_review(folder, downloads, output, choose)
 
 
 @commands.command()

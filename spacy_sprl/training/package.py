@@ -33,7 +33,7 @@ def package(pipeline: Path, output: Path, name: str) -> None:
 
 
 def ship(pipeline: Path, scores: Path, sources: Path, folder: Path) -> None:
-    """Replace the pipeline in the en_sprl package. Its meta gets the dev scores on real text, and the data's credits."""
+    """Replace the pipeline in the en_sprl package. Its meta gets the dev scores and the data's credits."""
     size = sum(file.stat().st_size for file in pipeline.rglob("*") if file.is_file())
     if size > _SHIPPED_LIMIT:
         raise DataError(

@@ -39,7 +39,7 @@ def before_step(steps_done: int) -> Callable[[Language, dict[str, Any]], None]:
 
 @registry.batchers("spacy-sprl.batch_by_pieces.v1")
 def batch_by_pieces(encoder: str, size: int, buffer: int) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
-    """Batches of up to `size` word pieces with their padding, in random order. Counting words would pad a fifth more."""
+    """Batches of up to `size` word pieces with their padding, shuffled. Counting words would pad a fifth more."""
 
     def batches(examples: Iterable[Example]) -> Iterator[list[Example]]:
         from transformers import AutoTokenizer

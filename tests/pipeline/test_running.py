@@ -1,5 +1,6 @@
 """The shipped pipeline runs wherever spaCy does."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -55,7 +56,8 @@ def test_threads_share_a_pipeline(nlp, expected):
 
 def test_the_thread_count_can_be_set(expected):
     nlp = spacy.load("en_sprl", config={"components.sprl_encoder.model.threads": 2})
-    assert nlp.get_pipe("sprl_encoder").model.shims[0].session().get_session_options().intra_op_num_threads == 2
+    sessions = nlp.get_pipe("sprl_encoder").model.shims[0].sessions()
+    assert {session.get_session_options().intra_op_num_threads for session in sessions} == {2}
     assert {text: output(nlp(text)) for text in TEXTS} == expected
 
 
@@ -79,7 +81,7 @@ def test_a_memory_zone_leaves_the_pipeline_whole(nlp, expected):
 
 def test_no_encoder_output_stays_on_a_doc(nlp):
     doc = nlp(TEXTS[2])
-    assert (doc._.sprl_encoding, doc._.sprl_frames, doc.tensor.size) == (None, None, 0)
+    assert (doc._.sprl_encoding, doc._.sprl_frames, doc._.sprl_vectors, doc.tensor.size) == (None, None, None, 0)
     saved = DocBin(docs=[doc], store_user_data=True).to_bytes()
     assert len(saved) < 5000
     assert output(next(DocBin().from_bytes(saved).get_docs(nlp.vocab))) == output(doc)
@@ -125,7 +127,7 @@ def test_the_shipped_pipeline_uses_nothing_from_the_train_extra():
     # Thinc and spaCy import torch and transformers if they are installed, so what counts is that we do not.
     script = f"""
 import sys, spacy
-sys.modules["onnx"] = sys.modules["spacy_sprl.models.torch_runtime"] = None
+sys.modules["onnx"] = sys.modules["spacy_sprl.models.shims"] = None
 assert spacy.load("en_sprl")({MUG!r})._.spatial_relations
 try:
     spacy.blank("en").add_pipe("sprl_encoder")
@@ -144,3 +146,15 @@ assert spacy.tokens.Doc.has_extension("spatial_relations") and spacy.Language.ha
 print(*{"torch", "transformers", "onnx", "onnxruntime", "en_sprl", "pandas"} & (set(sys.modules) - before), end="")
 """
     assert subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.PIPE).stdout == b""
+
+
+def test_nothing_is_written_to_the_users_home_and_a_forked_child_ends(tmp_path):
+    script = f"""
+import os, sys, spacy
+spacy.load("en_sprl")({MUG!r})
+if hasattr(os, "fork"):
+    sys.exit(os.fork() and os.wait()[1])
+"""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))}
+    subprocess.run([sys.executable, "-c", script], env=inherited | {"HOME": str(tmp_path)}, check=True, timeout=300)
+    assert list(tmp_path.iterdir()) == []

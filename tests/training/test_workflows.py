@@ -1,32 +1,55 @@
-"""The workflows of project.yml, run as a user runs them, on a tiny corpus in the public corpora's layout."""
+"""The workflows of project.yml, on a tiny corpus in the public data's layout."""
 
-import os
+import shlex
 import shutil
 import subprocess
 import sys
+import zlib
+from contextlib import chdir
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
+from random import Random
 
 import pytest
 import spacy
 import srsly
+from weasel.cli import run as weasel
 
 from spacy_sprl.core.records import Record
+from spacy_sprl.corpus import unlabelled
+from spacy_sprl.corpus.labels import checksum
+from spacy_sprl.corpus.lessons import endless_lessons
 from spacy_sprl.formats import msprl, plain, semeval
+from spacy_sprl.steps.__main__ import main
+from spacy_sprl.steps.arguments import unquoted
 from spacy_sprl.text.editing import joined
-from spacy_sprl.training import distill
+from spacy_sprl.training import exporting, pruning, surgery
 
 ROOT = Path(__file__).parents[2]
-# A convention of the user's own, which the base pipeline cannot have guessed: nouns without their articles.
-OWN = "The tin is beside the key.\n- trajector: tin | indicator: beside | landmark: key | rcc8: DC\n"
+ARTICLE = "text/nishkalavallabhi/corpus/news.txt"
+UNLABELLED = ["The inn is near the farm.", "A sock lay behind the tin.", "A man sits on the bridge."]
 
 
-def project_run(project, *arguments):
-    environment = os.environ | {"SPRL_DATA": str(project.parent / "public")}
-    command = [sys.executable, "-m", "spacy", "project", "run", arguments[0], ".", *arguments[1:]]
-    result = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
-    return result.stdout
+def project_run(project, name, **variables):
+    """Run the steps in this process, which saves importing torch for each. Returns those that were not skipped."""
+    ran = []
+
+    def run_step(line, capture):
+        # The line is split as on Windows, where its quotes stay.
+        arguments = shlex.split(line, posix=False)
+        assert arguments[1:3] == ["-m", "spacy_sprl.steps"]
+        ran.append(arguments[3])
+        main(list(map(unquoted, arguments[3:])), standalone_mode=False)
+
+    with pytest.MonkeyPatch.context() as patch, chdir(project):
+        patch.setenv("SPRL_DATA", str(project.parent / "public"))
+        patch.setattr(weasel, "run_commands", lambda lines, dry, capture: [run_step(line, capture) for line in lines])
+        patch.setattr(unlabelled, "SOURCES", ["onestop"])
+        patch.setattr(pruning, "_PROBED_BATCHES", 4)
+        overrides = {f"vars.{key}": value for key, value in {"steps": 250, **variables}.items()}
+        weasel.project_run(project, name, overrides=overrides)
+    return ran
 
 
 def public_files(records):
@@ -40,37 +63,58 @@ def public_files(records):
         yield f"sprl2013/IAPR TC-12/{split}/captions.xml", semeval.dumps(captions)
         for number, record in enumerate(texts):
             yield f"sprl2013/ConfluenceProject/{split}/{number}.xml", semeval.dumps(record)
+    yield ARTICLE, "\n".join([*(record.text for record in records), *UNLABELLED])
+
+
+def real_labels(records):
+    start = 0
+    for record in records:
+        place = {"document": str(zlib.crc32(b"news")), "start": start, "end": start + len(record.text)}
+        relations = [relation.to_data() for relation in record.relations]
+        yield srsly.json_dumps(place | {"crc32": checksum(record.text), "relations": relations}) + "\n"
+        start += len(record.text) + len("\n\n")
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory, tiny_configs, tiny_records):
     """A project in which the train workflow has run."""
-    project = tmp_path_factory.mktemp("workflows") / "project"
+    project = tmp_path_factory.mktemp("workflows") / "a project"
     shutil.copytree(tiny_configs, project / "configs")
     shutil.copy(ROOT / "project.yml", project)
     splits = ("train", "dev", "test", "new-domains", "meanings-test")
-    files = {f"project/assets/everyday/{split}/tiny.sprl": plain.dumps(tiny_records) for split in splits}
-    files["project/assets/unlabelled/tiny.txt"] = "".join(f"{record.text}\n" for record in tiny_records)
+    assets = {f"everyday/{split}/tiny.sprl": plain.dumps(tiny_records) for split in splits}
+    assets |= {f"real/{split}/onestop.jsonl": "".join(real_labels(tiny_records)) for split in splits[:3]}
     public = dict(public_files(tiny_records))
-    files |= {f"public/{name}": content for name, content in public.items()}
-    sums = (f"{sha256(content.encode()).hexdigest()}  {name}\n" for name, content in public.items())
-    files["project/assets/SHA256SUMS"] = "".join(sums)
-    for name, content in files.items():
-        (project.parent / name).parent.mkdir(parents=True, exist_ok=True)
-        (project.parent / name).write_bytes(content.encode())
-    assert "SPRL_D_F" in project_run(project, "train", "--vars.steps", "250")
+    assets["SHA256SUMS"] = "".join(f"{sha256(text.encode()).hexdigest()}  {name}\n" for name, text in public.items())
+    assets |= {name: (ROOT / "assets" / name).read_text(encoding="utf-8") for name in ("ORIGINS.tsv", "credits.json")}
+    assets["ORIGINS.tsv"] += "text/nishkalavallabhi/corpus\towner/name\tc0ffee\t\n"
+    for folder, files in ((project / "assets", assets), (project.parent / "public", public)):
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content.encode())
+    project_run(project, "train")
     return project
 
 
 def test_train_learns_and_writes_only_to_the_ignored_folders(project):
     scores = srsly.read_json(project / "metrics" / "dev.json")
-    assert scores["everyday"]["official"]["E"]["f"] > 0.9
+    assert scores["real: news"]["official"]["E"]["f"] > 0.9
     written = {path.name for path in project.iterdir()} - {"project.yml", "configs", "assets"}
     assert written == {"corpus", "training", "metrics", "packages", "project.lock"}
 
 
+def test_a_second_run_skips_what_is_done(project):
+    assert project_run(project, "train") == ["fetch"]
+
+
+def test_no_two_commands_share_an_output():
+    commands = [c for c in srsly.read_yaml(ROOT / "project.yml")["commands"] if c["name"] != "review-disputed"]
+    outputs = [output for command in commands for output in command.get("outputs", ())]
+    assert len(outputs) == len(set(outputs))
+
+
 def test_both_wheels_load_side_by_side_in_a_clean_environment(project, clean_python, tmp_path):
-    (wheel,) = project.glob("packages/*/dist/*.whl")
+    (wheel,) = project.glob("packages/en_sprl_custom-*/dist/*.whl")
     subprocess.run([sys.executable, "-m", "pip", "--python", clean_python, "install", "-q", wheel], check=True)
     program = """
 import importlib.util, spacy
@@ -82,35 +126,26 @@ for name in ("en_sprl", "en_sprl_custom"):
     assert output.splitlines() == ["['the bridge']"] * 2
 
 
-def test_finetune_learns_the_new_and_keeps_the_old(project, tmp_path):
-    project = Path(shutil.copytree(project.parent, tmp_path / "copy")) / "project"
-    shutil.copytree(project / "training" / "export", project / "base")
-    (project / "assets" / "custom").mkdir()
-    (project / "assets" / "custom" / "own.sprl").write_text(OWN)
+def test_distill_teaches_a_pruned_student_on_new_sentences_and_ships_it(project, tiny_encoder, knows_tiny, tmp_path):
+    project = Path(shutil.copytree(project.parent, tmp_path / "copy")) / project.name
+    (project / "en_sprl").mkdir()
+    project_run(project, "distill", encoder=str(tiny_encoder), keep=0.6, processes=1)
+    project_run(project, "ship")
 
-    def found(pipeline):
-        doc = spacy.load(pipeline)(OWN.splitlines()[0])
-        return [(str(r.trajector), str(r.pivot), str(r.landmark)) for r in doc._.spatial_relations]
-
-    project_run(project, "finetune", "--vars.base", "base", "--vars.finetune_steps", "1200")
-    assert found(project / "base") != found(project / "training" / "export") == [("tin", "beside", "key")]
-    assert srsly.read_json(project / "metrics" / "dev.json")["everyday"]["official"]["E"]["f"] > 0.9
-
-
-def test_gathering_keeps_held_out_text_out_and_the_teacher_labels_the_rest(
-    project, tiny_records, tmp_path, monkeypatch
-):
-    held_out, new = tiny_records[0].text, "The inn is near the river."
-    monkeypatch.setattr(distill, "nltk_sentences", lambda folder: [held_out.upper(), new, new])
-    monkeypatch.setattr(distill, "_RECOMBINED", {"everyday": 20})
-    distill.gather(tmp_path, project / "assets" / "unlabelled", project / "corpus", tmp_path / "texts")
-    assert (tmp_path / "texts" / "prose.txt").read_text() == f"{new}\n"
-    distill.label(spacy.load(project / "training" / "export"), tmp_path / "texts", tmp_path, 100)
-    (record,) = distill.read_records(tmp_path / "prose.jsonl")
-    assert [relation.distance for relation in record.relations] == [(11, 15)]
+    lessons = endless_lessons(project / "training" / "lessons", Random(0))
+    assert {text for text, _ in islice(lessons, 20)} == set(UNLABELLED)
+    shipped = spacy.load(project / "en_sprl" / "pipeline")
+    knows_tiny(shipped)
+    assert shipped.meta["performance"]["sprl_overlap_f"] == 1
+    assert all(source["name"] and source["license"] for source in shipped.meta["sources"])
+    whole, pruned = (
+        surgery.size(exporting.shims_of(nlp)["sprl_encoder"].module.transformer)
+        for nlp in (spacy.load(project / "training" / "small" / "model-last"), exporting.trainable(shipped))
+    )
+    assert 0.4 < pruned / whole <= 0.6
 
 
 def test_without_the_train_extra_a_workflow_gives_the_install_command(clean_python, tmp_path):
-    command = [clean_python, "-I", "-m", "spacy_sprl.training", "convert"]
+    command = [clean_python, "-I", "-m", "spacy_sprl.steps", "train", "configs/sprl.cfg", "training"]
     (message,) = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr.splitlines()
     assert message.endswith('pip install ".[train]"')

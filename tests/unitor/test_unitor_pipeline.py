@@ -41,7 +41,7 @@ def command(*arguments):
     with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ending:
         patch.setattr(sys, "argv", ["unitor", *map(str, arguments)])
         patch.setattr("warnings.showwarning", None)  # the command replaces it
-        runpy.run_module("spacy_sprl.unitor", run_name="__main__")
+        runpy.run_module("spacy_sprl.steps", run_name="__main__")
     return ending.value.code
 
 
@@ -60,7 +60,7 @@ def folder(tmp_path_factory):
 
 def train(folder, output, *overrides):
     return command(
-        "train",
+        "unitor-train",
         CONFIG,
         folder / "train.sprl",
         output,
@@ -149,7 +149,7 @@ def test_evaluate_writes_xml_under_the_gold_names_and_prints_the_tables(folder, 
         (tmp_path / name / "gold").mkdir(parents=True)
         for number, record in enumerate(gold):
             (tmp_path / name / "gold" / f"text {number}.xml").write_text(semeval.dumps(record))
-    assert command("evaluate", folder, tmp_path, tmp_path / "out") == 0
+    assert command("unitor-evaluate", folder, tmp_path, tmp_path / "out") == 0
     for name in results.FOLDERS:
         assert semeval.read(tmp_path / "out" / name / "text 0.xml").relations[0].landmark == (13, 21)
     printed = capsys.readouterr().out
@@ -172,7 +172,7 @@ def test_training_says_what_is_missing(folder, tmp_path, overrides, advice):
 
 
 def test_evaluate_says_how_to_get_the_pipelines(tmp_path):
-    assert "Run `spacy project run unitor` first" in command("evaluate", tmp_path, tmp_path, tmp_path)
+    assert "Run `spacy project run unitor` first" in command("unitor-evaluate", tmp_path, tmp_path, tmp_path)
 
 
 @pytest.mark.parametrize(
