@@ -1,10 +1,10 @@
 """A local page and a JSON endpoint around one pipeline."""
 
 import codecs
-import threading
 from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
 from importlib.resources import files
-from typing import Annotated
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -15,14 +15,20 @@ from .display import page, render
 from .formats import jsonl
 
 with needs_extra("serve"):
+    import anyio
     import uvicorn
-    from fastapi import Depends, FastAPI, HTTPException, Request
+    from fastapi import FastAPI, HTTPException, Request
     from fastapi.responses import HTMLResponse, Response
     from pydantic import BaseModel, ValidationError
+    from starlette.requests import ClientDisconnect
+
+    from .jobs.lanes import Lanes
 
 __all__ = ["create_app", "serve"]
 
 MAX_BYTES = 1_000_000
+_WATCH_SECONDS = 0.1
+_STOPPED = "The server is stopping, or the client has left."
 
 
 class Batch(BaseModel, extra="forbid"):
@@ -31,7 +37,12 @@ class Batch(BaseModel, extra="forbid"):
 
 def serve(nlp: Language, host: str = "127.0.0.1", port: int = 8000, max_bytes: int = MAX_BYTES) -> None:
     """Answer requests until interrupted."""
-    uvicorn.run(create_app(nlp, max_bytes), host=host, port=port, access_log=False)
+    app = create_app(nlp, max_bytes)
+    # The time limit is for a client that stalls while it sends or receives.
+    server = uvicorn.Server(uvicorn.Config(app, host, port, access_log=False, timeout_graceful_shutdown=2))
+    app.state.is_stopping = lambda: server.should_exit
+    with suppress(KeyboardInterrupt):
+        server.run()
 
 
 def create_app(nlp: Language, max_bytes: int = MAX_BYTES) -> FastAPI:
@@ -40,29 +51,41 @@ def create_app(nlp: Language, max_bytes: int = MAX_BYTES) -> FastAPI:
     app = FastAPI(title="spacy-sprl", docs_url=None, redoc_url=None)
     form = files("spacy_sprl.display").joinpath("form.html").read_text(encoding="utf-8")
     body = {"requestBody": {"required": True, "content": {"application/json": {"schema": Batch.model_json_schema()}}}}
-    lock = threading.Lock()
+    app.state.is_stopping = lambda: False
+    lanes = Lanes(nlp)
 
-    async def read_texts(request: Request) -> list[str]:
-        return _parse(await _read_body(request, max_bytes), nlp.max_length)
+    async def process(request: Request, convert: Callable[[Doc], str], between: str = "") -> str:
+        content = await _read_body(request, max_bytes)
+        texts = _parse(content, nlp.max_length)
+        outcome: Future[str] | None = None
 
-    def process(texts: list[str], convert: Callable[[Doc], str]) -> list[str]:
-        with lock, nlp.memory_zone():  # without the zone, the vocabulary would keep every word ever sent
-            return [convert(doc) for doc in nlp.pipe(texts)]
+        async def cancel_if_unwanted() -> None:
+            while not (app.state.is_stopping() or await request.is_disconnected()):
+                await anyio.sleep(_WATCH_SECONDS)
+            tasks.cancel_scope.cancel()
+
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(cancel_if_unwanted)
+            outcome = await lanes.run(lambda: between.join(map(convert, nlp.pipe(texts))), len(content))
+            tasks.cancel_scope.cancel()
+        if outcome is None:
+            raise HTTPException(503, _STOPPED)
+        return outcome.result()
 
     @app.get("/", response_class=HTMLResponse)
     def index() -> str:
         return "".join(page([form], "spacy-sprl"))
 
     @app.post("/annotate", openapi_extra=body)
-    def annotate(texts: Annotated[list[str], Depends(read_texts)]) -> Response:
+    async def annotate(request: Request) -> Response:
         """The roles and relations of each text."""
-        docs = process(texts, lambda doc: jsonl.dumps(doc_to_record(doc)))
-        return Response(f'{{"docs": [{",".join(docs)}]}}\n', media_type="application/json")
+        docs = await process(request, lambda doc: jsonl.dumps(doc_to_record(doc)), ",")
+        return Response(f'{{"docs": [{docs}]}}\n', media_type="application/json")
 
     @app.post("/render", openapi_extra=body, response_class=HTMLResponse)
-    def draw(texts: Annotated[list[str], Depends(read_texts)]) -> str:
+    async def draw(request: Request) -> str:
         """The picture of each text, as HTML to embed."""
-        return "".join(process(texts, lambda doc: render(doc).fragment))
+        return await process(request, lambda doc: render(doc).fragment)
 
     return app
 
@@ -70,10 +93,13 @@ def create_app(nlp: Language, max_bytes: int = MAX_BYTES) -> FastAPI:
 async def _read_body(request: Request, max_bytes: int) -> bytes:
     # FastAPI would read it all first, and Starlette's own limit does not tell the caller its size.
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > max_bytes:
-            raise HTTPException(413, f"The request is over this server's limit of {max_bytes:,} bytes.")
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > max_bytes:
+                raise HTTPException(413, f"The request is over this server's limit of {max_bytes:,} bytes.")
+    except ClientDisconnect:
+        raise HTTPException(503, _STOPPED) from None
     return bytes(body)
 
 

@@ -49,8 +49,8 @@ def annotate(
 ) -> None:
     """Find the spatial relations in files, folders or standard input.
 
-    It reads plain text, JSONL, CSV, TSV, SemEval XML, .sprl and .spacy. A bad record is reported with its file
-    and line, the others are still written, and the exit status is 1.
+    It reads plain text, CSV, TSV, .xlsx, JSON, SemEval XML, .sprl and .spacy. A bad record is reported with its
+    file and line, the others are still written, and the exit status is 1.
 
     \b
     echo "The cat is under the table." | spacy-sprl annotate

@@ -11,7 +11,8 @@ from . import options
 
 @click.command(short_help="Check annotation files for faults.")
 @click.argument("paths", metavar="FILE|FOLDER...", nargs=-1, required=True, type=options.EXISTING)
-def check(paths: tuple[Path, ...]) -> None:
+@options.encoding
+def check(paths: tuple[Path, ...], encoding: str | None) -> None:
     """Check .sprl, XML, JSONL and .spacy annotation files.
 
     Each fault is listed with its file and line, and the exit status is 1 if there is one.
@@ -23,7 +24,7 @@ def check(paths: tuple[Path, ...]) -> None:
     files = [file for path in paths for file in annotation_files(path)]
     texts = relations = 0
     for file in files:
-        records, warned, errors = read_file(file)
+        records, warned, errors = read_file(file, encoding)
         for message in (*warned, *errors):
             fault(message)
         texts += len(records)

@@ -21,7 +21,8 @@ _SUFFIXES = {f".{name}": name for name in ("xml", "sprl", "jsonl", "spacy")}
     help="xml is SemEval XML, and msprl is mSpRL XML.",
 )
 @options.output
-def convert(paths: tuple[Path, ...], format_: str | None, output: str) -> None:
+@options.encoding
+def convert(paths: tuple[Path, ...], format_: str | None, output: str, encoding: str | None) -> None:
     """Move annotations between SemEval XML, mSpRL XML, .sprl, JSONL and .spacy.
 
     What the target cannot hold is listed on standard error. If an input has a fault, nothing is written.
@@ -34,6 +35,6 @@ def convert(paths: tuple[Path, ...], format_: str | None, output: str) -> None:
     from ..reading.annotations import read_all
     from ..writing.annotations import write
 
-    files, records = read_all(paths)
+    files, records = read_all(paths, encoding)
     destination.protect(files, output)
     write(records, format_, output, files)

@@ -26,6 +26,7 @@ from . import options
     help="The file for the scores.",
 )
 @click.option("--report", type=options.NEW_FILE, help="Also write an HTML page of the mistakes, grouped by kind.")
+@options.encoding
 @options.n_process
 @click.pass_context
 def evaluate(
@@ -36,6 +37,7 @@ def evaluate(
     as_json: bool,
     output: Path,
     report: Path | None,
+    encoding: str | None,
     n_process: int,
 ) -> None:
     """Score a model, or a system's output, against gold annotations.
@@ -62,10 +64,10 @@ def evaluate(
     from .model import load
     from .score_table import score_text
 
-    files, references = read_all(gold)
+    files, references = read_all(gold, encoding)
     if not references:
         raise DataError(f"{gold[0]}: there is no text to score.")
-    system_files, predictions = read_all([system] if system else [])
+    system_files, predictions = read_all([system] if system else [], encoding)
     for target in filter(None, (output, report)):
         destination.protect(files + system_files, target)
     if system:

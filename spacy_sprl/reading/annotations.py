@@ -11,12 +11,12 @@ from ..jobs.console import say
 from .xml_lines import with_lines
 
 
-def read_all(paths: Iterable[Path]) -> tuple[list[Path], list[Record]]:
+def read_all(paths: Iterable[Path], encoding: str | None = None) -> tuple[list[Path], list[Record]]:
     """The files and their records. Warnings are shown, and errors are raised together."""
     files = [file for path in paths for file in annotation_files(path)]
     records, errors = [], []
     for file in files:
-        found, warned, failed = read_file(file)
+        found, warned, failed = read_file(file, encoding)
         records += found
         errors += failed
         for message in warned:
@@ -26,12 +26,12 @@ def read_all(paths: Iterable[Path]) -> tuple[list[Path], list[Record]]:
     return files, records
 
 
-def read_file(file: Path) -> tuple[list[Record], list[str], list[str]]:
+def read_file(file: Path, encoding: str | None = None) -> tuple[list[Record], list[str], list[str]]:
     """A file's records, its warnings, and the errors that make it unusable."""
     records, errors = [], []
     with warnings.catch_warnings(record=True, action="always", category=DataWarning) as caught:
         try:
-            records = read_records(file)
+            records = read_records(file, encoding)
         except DataError as error:
             errors = str(error).split("\n")
         except OSError as error:

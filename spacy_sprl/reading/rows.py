@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.records import Record
+from ..formats.jsonl import beside
 
 
 @dataclass
@@ -20,15 +21,20 @@ class Row:
     def text(self) -> str:
         return self.fields[self.key]
 
+    def with_first(self, field: str, value: str) -> "Row":
+        """The row with one more field in front. A column of the same name is renamed."""
+        fields = beside(self.fields, [field])
+        return Row(self.name, {field: value, **fields}, list(fields)[list(self.fields).index(self.key)])
+
     def record(self) -> Record:
         meta = {name: value for name, value in self.fields.items() if name != self.key}
         return Record(self.text, name=self.name, meta=meta)
 
 
 def text_key(names: Iterable[str], text_field: str | None) -> str | None:
-    """The name that is the text field's, else the one that differs from it only in letter case."""
+    """The name that is the text field's, else the one that differs from it only in letter case and spacing."""
     wanted = text_field or "text"
-    matches = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+    matches = [name for name in names if name.casefold().split() == wanted.casefold().split()]
     if matches.count(wanted) == 1:
         return wanted
     if len(matches) > 1:

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from io import BufferedReader
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -14,17 +13,18 @@ from ..core.records import Record
 from ..formats import docbin, jsonl, msprl, plain, xml_text
 from ..formats.decoding import ADVICE, check_decoded, decoded
 from ..jobs.console import Faults
-from . import delimited
+from . import delimited, objects
 from .files import FORMATS, STDIN, find_files
-from .rows import Row, as_text, text_key
+from .rows import Row
 
-_NOT_TEXT = {".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".rtf", ".pdf", ".parquet", ".zip", ".gz"}
+_NOT_TEXT = {".xls", ".ods", ".docx", ".doc", ".odt", ".rtf", ".pdf", ".parquet", ".zip", ".gz"}
 
 
 class Texts:
     """The documents of files and folders, or with no path of standard input, read as they are asked for.
 
     A bad one is reported to `fault` and left out. With a folder or several files, each gets the field `file`.
+    Before writing to `output`, call `destination.protect(texts.files, output)`.
     """
 
     def __init__(
@@ -36,7 +36,7 @@ class Texts:
         text_field: str | None = None,
         encoding: str | None = None,
     ) -> None:
-        self.files = find_files(paths or [STDIN], Path(output), any_suffix=input_format is not None)
+        self.files = find_files(paths or [STDIN], output, any_suffix=input_format is not None)
         self.fault = Faults()
         self.found_text = False
         self._input_format = input_format
@@ -52,7 +52,7 @@ class Texts:
     @property
     def same_fields(self) -> bool:
         """Whether the first document is sure to have the fields of all."""
-        return self.formats == {"text"} or (len(self.files) == 1 and self.formats <= {"csv", "tsv", "xlsx", "sprl"})
+        return self.formats == {"text"} or (len(self.files) == 1 and self.formats <= {"csv", "tsv", "sprl"})
 
     def records(self) -> Iterator[Record]:
         """Each document's text, with its other fields as `meta`."""
@@ -66,7 +66,7 @@ class Texts:
                 with open(sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN) as stream:
                     for row in self._rows(stream, path, name):
                         self.found_text |= bool(row.text.strip())
-                        yield _with_file(row, name) if self._name_files else row
+                        yield row.with_first("file", name) if self._name_files else row
             except DataError as error:
                 self.fault(str(error))
             except UnicodeError as error:
@@ -79,57 +79,39 @@ class Texts:
 
     def _rows(self, stream: BufferedReader, path: Path, name: str) -> Iterable[Row]:
         if self._input_format is None and path.suffix.lower() in _NOT_TEXT:
-            raise DataError(f"{name}: a {path.suffix} file cannot be read. Save it as CSV or plain text.")
+            raise DataError(f"{name}: a {path.suffix} file cannot be read. Save it as CSV, .xlsx or plain text.")
         input_format = self._format_of(path)
         if input_format == "spacy":
             return map(_as_row, docbin.loads(stream.read(), name))
         if input_format == "xml":
             return map(_as_row, _xml(stream, name))
+        if input_format == "xlsx":
+            from . import workbook  # openpyxl is slow to load
+
+            return workbook.read(stream.read(), name, self._text_field, self.fault)
         text = decoded(stream, self._encoding)
         if input_format == "sprl":
             return map(_as_row, plain.loads(_whole(text, name), name))
         if input_format in ("csv", "tsv"):
             return delimited.read(text, name, self._text_field, self.fault)
-        if input_format == "jsonl" or self._lines:
-            return self._by_line(text, name, input_format == "jsonl")
-        return [Row(name, {"text": _whole(text, name)}, "text")]
+        if input_format == "jsonl":
+            return objects.read(text, name, self._text_field, self.fault)
+        return self._by_line(text, name) if self._lines else [Row(name, {"text": _whole(text, name)}, "text")]
 
-    def _by_line(self, lines: Iterable[str], name: str, is_json: bool) -> Iterator[Row]:
+    def _by_line(self, lines: Iterable[str], name: str) -> Iterator[Row]:
         for number, line in enumerate(lines, 1):
             line = line.lstrip("\ufeff").removesuffix("\n")  # joined files have a byte-order mark at each join
-            if not line.strip():
-                continue
-            if is_json and number == 1 and line.strip() in ("[", "{"):
-                raise DataError(f"{name}:1: this JSON is spread over lines. Write one object to a line (JSON Lines).")
             try:
                 check_decoded(line)
-                fields, key = self._split(jsonl.parse_line(line)) if is_json else ({"text": line}, "text")
             except ValueError as error:
                 self.fault(f"{name}:{number}: {error}")
-            else:
-                yield Row(f"{name}:{number}", fields, key)
-
-    def _split(self, data: dict[str, Any]) -> tuple[dict[str, Any], str]:
-        key = text_key(data, self._text_field)
-        if key is None:
-            raise ValueError(
-                f"there is no field {self._text_field or 'text'!r}. The fields are {', '.join(map(repr, data))}. "
-                "Name the one that holds the text with --text-field."
-            )
-        if not isinstance(text := data[key], str):
-            raise ValueError(f"the field {key!r} must be a string, not {as_text(text)[:40] or 'null'}.")
-        if isinstance(data.get("roles"), list) and isinstance(data.get("relations"), list):  # an earlier output
-            del data["roles"], data["relations"]
-        return data, key
+                continue
+            if line.strip():
+                yield Row(f"{name}:{number}", {"text": line}, "text")
 
 
 def _as_row(record: Record) -> Row:
     return Row(record.name, {**jsonl.beside(record.meta, ["text"]), "text": record.text}, "text")
-
-
-def _with_file(row: Row, name: str) -> Row:
-    fields = jsonl.beside(row.fields, ["file"])
-    return Row(row.name, {"file": name, **fields}, list(fields)[list(row.fields).index(row.key)])
 
 
 def _whole(lines: Iterable[str], name: str) -> str:

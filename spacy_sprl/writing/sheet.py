@@ -25,7 +25,7 @@ _Part = tuple[dict[str, Any], list[dict[str, Any]]]
 def write_rows(rows: Iterable[Iterable[Any]], output: str) -> None:
     """Write rows of cells, of which the first is the header."""
     # Excel takes a file without a byte-order mark for a Windows encoding.
-    mark = [] if output == destination.STANDARD else ["\ufeff"]
+    mark = ["\ufeff"] if destination.is_file(output) else []
     destination.write(chain(mark, map(_line, rows)), output)
 
 

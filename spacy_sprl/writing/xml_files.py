@@ -20,7 +20,7 @@ _NOT_IN_TAG = re.compile(r"[^\w.-]+", re.ASCII)
 def write(records: Iterable[Record], output: str, inputs: list[Path]) -> None:
     if destination.names_folder(output):
         destination.protect((file.parent for file in inputs if file.suffix.lower() == ".xml"), output)
-        destination.write_folder(_files(records, inputs), Path(output))
+        destination.write_folder(_files(records, inputs), Path(output), inputs)
     else:
         destination.write([semeval.dumps(_joined(list(records)))], output)
 

@@ -43,8 +43,10 @@ def run(rules, tmp_path, tmp_path_factory, monkeypatch, capfd):
     monkeypatch.setattr(spacy, "load", lambda name: rules[1] if name == "en_sprl" else load(name))
 
     def run(*arguments, stdin=b""):
-        piped = tmp_path_factory.mktemp("stdin") / "content"
-        piped.write_bytes(stdin)
+        piped = stdin
+        if isinstance(stdin, bytes):
+            piped = tmp_path_factory.mktemp("stdin") / "content"
+            piped.write_bytes(stdin)
         with piped.open() as stream, pytest.raises(SystemExit) as ending:
             monkeypatch.setattr(sys, "stdin", stream)
             commands.main(list(map(str, arguments)), "spacy-sprl")

@@ -22,7 +22,11 @@ def test_standard_input_is_one_document_with_the_relations_of_the_python_api(run
     [
         CLEAN,
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("cp1252"),
+        CLEAN.encode("utf-16-le"),
+        CLEAN.replace('."', '." '),
+        CLEAN.replace("2,N", "\ufeffid,text\n2,N"),
+        '"Field\nreports"\n' + CLEAN,
+        '"Field reports\n' + CLEAN,
         CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
@@ -43,14 +47,14 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(read, content):
     assert list(result.objects[0]) == ["id", "text", "roles", "relations"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_text_and_jsonl_as_people_save_them(read, encoding):
     assert read("a.txt", "Café on hills.\r\nÉté.".encode(encoding)).texts == ["Café on hills.\nÉté."]
     assert read("a.txt", "Café.\r\n\r\nÉté.\r\n".encode(encoding), "--lines").texts == ["Café.", "Été."]
     assert read("a.jsonl", '{"Text": "Café."}\r\n \r\n'.encode(encoding)).texts == ["Café."]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("text", ["é", "£5", "It’s 5° — “the café”"])
 def test_one_accent_is_enough_to_tell_the_encoding(read, text, encoding):
     assert read("a.csv", f"text\nHi\n{text}".encode(encoding)).texts == ["Hi", text]
@@ -68,13 +72,18 @@ def test_a_damaged_line_leaves_the_rest_of_a_utf8_file_right(read):
     assert (result.status, result.texts) == (1, ["Café", "Été"]) and "a.txt:2: the byte 0xe9" in result.err
 
 
-def test_another_encoding_is_named(read):
-    content = "Cups on tables.\nЃавол on столе.\n".encode("cp1251")
-    failed = read("a.txt", content, "--lines")
-    assert (failed.status, failed.texts) == (1, ["Cups on tables."])
-    assert "a.txt:2: the byte 0x81" in failed.err and "--encoding" in failed.err
-    assert read("a.txt", content, "--lines", "--encoding", "cp1251").texts[1] == "Ѓавол on столе."
-    assert "not an encoding" in read("a.txt", content, "--encoding", "klingon").err
+@pytest.mark.parametrize("encoding, text", [("cp1252", "Anna’s café"), ("mac-roman", "Anna’s"), ("cp1250", "Łódź")])
+@pytest.mark.parametrize("name, form", [("a.csv", "text\n%s"), ("a.txt", "\n%s"), ("a.json", '[\n{"text": "%s"}]')])
+def test_an_older_encoding_is_never_guessed(read, encoding, text, name, form):
+    content = (form % text).encode(encoding)
+    failed = read(name, content)
+    assert (failed.status, failed.out) == (1, "")
+    assert failed.err.startswith(f"{name}:2: the byte") and "--encoding" in failed.err
+    assert read(name, content, "--encoding", encoding).texts[0].strip() == text
+
+
+def test_an_unknown_encoding_is_named(read):
+    assert "not an encoding" in read("a.txt", "Hi", "--encoding", "klingon").err
 
 
 def test_a_missing_text_column_lists_the_columns(read):
@@ -97,7 +106,7 @@ def test_one_column_keeps_its_commas_and_tsv_its_quotes(read):
 
 
 def test_bad_rows_are_reported_by_line_and_take_no_good_row_with_them(read):
-    result = read("a.csv", 'id,text\n1,"Two\nlines"\n2,one, too many\n3,"never closed\n4,Good\n5,Also good\n')
+    result = read("a.csv", 'id,text\n1,"Two\nlines"\n2,one, too many\n3,"never, closed\n4,Good\n5,Also good\n')
     assert (result.status, result.texts) == (1, ["Two\nlines", "Good", "Also good"])
     assert "a.csv:4: the row has 3 cells and the header has 2" in result.err
     assert "a.csv:5: a cell opens with a quote" in result.err
@@ -161,11 +170,12 @@ def test_a_folder_is_read_in_order_and_each_document_names_its_file(run, save):
 @pytest.mark.parametrize(
     "name, content, cause",
     [
-        ("a.xlsx", b"PK", "Save it as CSV"),
+        ("a.xls", b"PK", "Save it as CSV"),
+        ("a.xlsx", b"PK", "not an .xlsx workbook"),
         ("a.spacy", b"junk", "not a spaCy DocBin"),
         ("a.xml", b"<SpRL><TEXT>", "malformed XML"),
         ("a.csv", b"", "the file is empty"),
-        ("a.json", b'[\n{"text": "a"}\n]', "one object to a line"),
+        ("a.json", b'[\n{"text": "a"},\n{"text": "b"}', "a.json:3: broken JSON"),
     ],
 )
 def test_an_unusable_file_is_named_and_the_next_is_still_read(run, save, name, content, cause):

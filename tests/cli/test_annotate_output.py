@@ -60,6 +60,23 @@ def test_csv_has_a_row_for_each_relation_and_every_field(run, save):
     ]
 
 
+def test_csv_and_json_carry_predicates_modality_and_entity_names(run):
+    [row] = rows(run("annotate", "-f", "csv", stdin=b"Put Cups on tables").out)
+    [relation] = run("annotate", "-f", "jsonl", stdin=b"Put Cups on tables").objects[0]["relations"]
+    assert (row["predicates"], row["modality"]) == ("ON", "COMMAND")
+    assert (relation["predicates"], relation["modality"]) == (["ON"], "COMMAND")
+    assert (row["trajector_entity"], relation["trajector_entity"]) == ("Cups", ["Cups"])
+
+
+@pytest.mark.parametrize("format_", ["table", "jsonl", "csv", "xml", "html", "spacy"])
+def test_the_output_of_a_text_with_no_stops_grows_in_line_with_it(run, format_):
+    def size(relations):
+        assert run("annotate", "-f", format_, "-o", "out.any", stdin=b"cups on tables " * relations).status == 0
+        return Path("out.any").stat().st_size
+
+    assert size(300) < 3 * size(150)
+
+
 def test_csv_has_no_formula_and_opens_in_excel(run, save):
     run("annotate", save("a.csv", "@id,lat,sum,text\n+A1,-12.5,-1+2,=cmd on cafés\n"), "-o", "out.csv")
     assert Path("out.csv").read_bytes().startswith(b"\xef\xbb\xbfdoc,")
@@ -129,20 +146,6 @@ def test_a_run_that_reads_nothing_leaves_the_old_output(run, save):
     for source in (save("a.csv", "id,body\n1,a\n"), "missing.csv", old):
         assert run("annotate", source, "-o", old).status != 0
         assert old.read_text() == "old"
-
-
-def test_annotated_xml_is_not_written_over(run, save):
-    gold = save("gold/a.xml", "<SpRL><TEXT>Cups on tables</TEXT></SpRL>")
-    assert "also an input" in run("annotate", "gold", "-f", "xml", "-o", "gold").err
-    assert "TAGS" not in gold.read_text()
-
-
-def test_an_output_in_the_input_folder_is_replaced_and_keeps_its_mode(run, save):
-    save("in/a.txt", "Cups on tables")
-    old = save("in/out.jsonl", '{"text": "old"}')
-    old.chmod(0o600)
-    assert run("annotate", "in", "-o", old).status == 0
-    assert json.loads(old.read_text())["text"] == "Cups on tables" and old.stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize(

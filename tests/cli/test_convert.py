@@ -124,3 +124,11 @@ def test_check_finds_the_line_within_an_msprl_sentence(run, save):
     sentence = '<SENTENCE id="s{}"><TEXT>Cups</TEXT>\n<TRAJECTOR id="T1" start="0" end="{}"/></SENTENCE>\n'
     content = f"<SpRL><SCENE>\n{sentence.format(1, 4)}{sentence.format(2, 9)}</SCENE></SpRL>"
     assert run("check", save("a.xml", content)).err.startswith("a.xml:5: TRAJECTOR T1 has bad offsets")
+
+
+@pytest.mark.parametrize("command", ["convert", "check", "evaluate"])
+def test_the_encoding_that_a_message_asks_for_can_be_given(run, save, command):
+    gold = save("gold.sprl", GOLD.encode("cp1252"))
+    refused = run(command, gold)
+    assert refused.status == 1 and "--encoding cp1252" in refused.err
+    assert run(command, gold, "--encoding", "cp1252") == run(command, save("gold.sprl", GOLD))

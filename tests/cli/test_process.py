@@ -1,12 +1,15 @@
 """What only a real process shows: imports, pipes and signals."""
 
 import json
+import multiprocessing
 import os
+import re
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -15,9 +18,9 @@ from spacy_sprl.cli import commands
 
 
 @contextmanager
-def annotating(rules, *options):
+def running(rules, *arguments):
     script = Path(__file__).with_name("rule_pipeline.py")
-    command = [sys.executable, script, "annotate", "--lines", "--model", rules[0], *options]
+    command = [sys.executable, script, *arguments, "--model", rules[0]]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     # A shell's background job ignores SIGINT, and its children would inherit that.
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
@@ -29,17 +32,23 @@ def annotating(rules, *options):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-@pytest.mark.parametrize("command", [[], *([name] for name in commands.commands)])
-def test_help_does_not_import_spacy(command):
+def test_help_does_not_import_spacy():
+    """Listing the commands loads each of them."""
     result = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "spacy_sprl", *command, "--help"], capture_output=True, text=True
+        [sys.executable, "-X", "importtime", "-m", "spacy_sprl", "--help"], capture_output=True, text=True
     )
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
-    assert result.stdout.startswith("Usage: spacy-sprl") and "click" in imported and "spacy" not in imported
+    assert result.stdout.startswith("Usage: spacy-sprl") and "click" in imported
+    assert not imported & {"spacy", "numpy", "openpyxl"}
+
+
+@pytest.mark.parametrize("command", commands.commands)
+def test_each_command_has_help(run, command):
+    assert run(command, "--help").out.startswith(f"Usage: spacy-sprl {command} ")
 
 
 def test_it_answers_each_line_as_it_comes_and_ends_quietly_on_a_closed_pipe(rules):
-    with annotating(rules, "--format", "jsonl") as process:
+    with running(rules, "annotate", "--lines", "--format", "jsonl") as process:
         process.stdin.write(b"Cups on tables\n")
         assert json.loads(process.stdout.readline())["text"] == "Cups on tables"
         process.stdout.close()
@@ -51,13 +60,41 @@ def test_it_answers_each_line_as_it_comes_and_ends_quietly_on_a_closed_pipe(rule
 def test_an_interrupted_run_leaves_the_old_output(rules, tmp_path, number, processes):
     old = tmp_path / "out.jsonl"
     old.write_text("old")
-    with annotating(rules, "--output", old, "--n-process", processes) as process:
+    with running(rules, "annotate", "--lines", "--output", old, "--n-process", processes) as process:
         # More than the pipe holds, so the writing ends only once the output is under way.
         for _ in range(1500):
             process.stdin.write(b"Cups on tables" + b" " * 100 + b"\n")
         os.killpg(process.pid, number)
         assert process.wait(timeout=120) != 0 and b"Traceback" not in process.stderr.read()
     assert old.read_text() == "old" and list(tmp_path.iterdir()) == [old]
+
+
+def test_a_killed_worker_gives_one_line_and_leaves_the_old_output(run, save):
+    old = save("out.jsonl", "old")
+    result = run("annotate", "--lines", "-o", old, "--n-process", "2", "--batch-size", "1", stdin=b"Hi\nKILL\nHi\n")
+    [line] = result.err.splitlines()
+    assert result.status == 1 and "a worker process was killed" in line
+    assert old.read_text() == "old" and not multiprocessing.active_children()
+
+
+def test_a_killed_parent_leaves_no_worker(rules):
+    with running(rules, "annotate", "--lines", "--n-process", "2", "--batch-size", "1") as process:
+        process.stdin.write(b"STALL\n")
+        assert process.stderr.readline() == b"stalled\n"
+        process.kill()
+        assert process.communicate(timeout=60) == (b"", b"")  # a worker would keep the pipes open
+
+
+def test_ctrl_c_ends_a_server_that_is_at_work(rules):
+    pytest.importorskip("fastapi")
+    with running(rules, "serve", "--port", "0") as process:
+        port = next(match[1] for line in process.stderr if (match := re.search(rb"127.0.0.1:(\d+)", line)))
+        with closing(HTTPConnection("127.0.0.1", int(port), timeout=60)) as client:
+            client.request("POST", "/annotate", '{"texts": ["STALL"]}')
+            assert process.stderr.readline() == b"stalled\n"
+            process.send_signal(signal.SIGINT)
+            assert client.getresponse().status == 503
+        assert b"Traceback" not in process.communicate(timeout=60)[1] and process.returncode == 0
 
 
 def test_a_terminal_shows_progress(run, monkeypatch):

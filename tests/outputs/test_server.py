@@ -1,10 +1,16 @@
 import json
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 import requests
+import spacy
+from spacy.language import Language
 
 from spacy_sprl import render
 
@@ -12,18 +18,61 @@ server = pytest.importorskip("spacy_sprl.server")
 uvicorn = pytest.importorskip("uvicorn")
 
 LIMIT = 2000
+LARGE = 100_000
 TEXTS = ["The cup is on the table.", "", "Zoë 🙂 walked to the lake.\r\nThe cat is under the bed."]
+
+
+@contextmanager
+def serving(app):
+    running = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            running.should_exit = True
+            thread.join()
 
 
 @pytest.fixture(scope="module")
 def url(nlp):
-    running = uvicorn.Server(uvicorn.Config(server.create_app(nlp, LIMIT), log_level="warning"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        running.should_exit = True
-        thread.join()
+    with serving(server.create_app(nlp, LIMIT)) as url:
+        yield url
+
+
+@Language.factory("stalls")
+class Stalls:
+    """Stays on a text that starts with STALL until it is let go, and fails on BOOM."""
+
+    def __init__(self, nlp, name):
+        self.begun, self.let_go, self.ended = (threading.Event() for _ in range(3))
+
+    def __call__(self, doc):
+        if doc.text == "BOOM":
+            raise RuntimeError("the model broke")
+        if doc.text.startswith("STALL"):
+            self.begun.set()
+            try:
+                while not self.let_go.is_set():
+                    time.sleep(0.01)
+            finally:
+                self.ended.set()
+        return doc
+
+
+@pytest.fixture
+def stalled():
+    """A server at work on a large request: its address, that request's connection, and its pipeline."""
+    nlp = spacy.blank("en")
+    stalls = nlp.add_pipe("stalls")
+    with serving(server.create_app(nlp)) as url, closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as client:
+        try:
+            client.request("POST", "/annotate", json.dumps({"texts": ["STALL zorblax"]}).ljust(LARGE))
+            assert stalls.begun.wait(60)
+            yield f"{url}/annotate", client, nlp
+        finally:
+            stalls.let_go.set()
 
 
 def post(url, **arguments):
@@ -51,6 +100,29 @@ def test_requests_at_once_get_their_own_answers(url):
 
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(ask, TEXTS * 4)) == list(map(ask, TEXTS)) * 4
+
+
+def test_a_slow_request_holds_up_no_smaller_one(stalled):
+    url, client, nlp = stalled
+    for size in (0, LARGE // 10):
+        assert post(url, data='{"texts": ["quuxle"]}'.ljust(size)).json()["docs"][0]["text"] == "quuxle"
+    assert not nlp.get_pipe("stalls").ended.is_set()
+    nlp.get_pipe("stalls").let_go.set()
+    assert json.load(client.getresponse())["docs"][0]["text"] == "STALL zorblax"
+    assert "zorblax" not in nlp.vocab.strings and "quuxle" not in nlp.vocab.strings
+
+
+def test_work_stops_when_its_client_leaves(stalled):
+    url, client, nlp = stalled
+    client.close()
+    assert nlp.get_pipe("stalls").ended.wait(60)
+    assert post(url, data='{"texts": ["Hi"]}'.ljust(LARGE)).ok and "zorblax" not in nlp.vocab.strings
+
+
+def test_a_request_that_breaks_the_model_fails_alone(stalled):
+    url, _, _ = stalled
+    assert post(url, json={"texts": ["BOOM"]}).status_code == 500
+    assert post(url, json={"texts": ["Hi"]}).ok
 
 
 def test_the_words_of_a_request_are_forgotten(url, nlp):
