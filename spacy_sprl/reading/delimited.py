@@ -17,6 +17,7 @@ from .rows import Row
 
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"
+_FENCE = "```"  # ends a table that was copied from Markdown
 _QUOTED = r'"(?:[^"]++|"")*+"'
 _Line = tuple[int, str]
 
@@ -95,6 +96,8 @@ class _Body:
             if not taken:
                 return
             number, line = taken[0]
+            if line.strip() == _FENCE:
+                continue
             name = f"{self._name}:{number}"
             if self._has_stray_quote(cells, taken, name):
                 lines.put_back(taken[1:])

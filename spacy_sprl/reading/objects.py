@@ -34,7 +34,9 @@ def _sources(text: Iterator[str], name: str, text_field: str | None) -> Iterable
     try:
         return list(_values(content, text_field))
     except json.JSONDecodeError as error:
-        cause = f"{name}:{error.lineno}: broken JSON at column {error.colno} ({error.msg})."
+        is_comma = content[: error.pos].rstrip().endswith(",") and content.startswith(("]", "}"), error.pos)
+        detail = "a comma stands before this bracket" if is_comma else error.msg
+        cause = f"{name}:{error.lineno}: broken JSON at column {error.colno} ({detail})."
     except (RecursionError, ValueError):
         cause = f"{name}: the JSON is nested too deeply, or holds too long a number."
     numbered = [(str(number), line) for number, line in enumerate(content.split("\n"), 1) if line.strip()]

@@ -29,10 +29,9 @@ def read(content: bytes, name: str, text_field: str | None, fault: Callable[[str
             _warn(f"{name}: skipped the sheet {title!r}, which has no column {text_field or 'text'!r}.")
             continue
         start, key = headers[title]
-        width = max(map(sheets.used_width, table[start - 1 :]))
-        header = (table[start - 1] + [""] * width)[:width]
+        header, *rows = _without_empty_columns(table[start - 1 :])
         place = f"{name}:{title}!" if len(headers) > 1 else f"{name}:"
-        body = ((f"{place}{number}", cells) for number, cells in enumerate(table[start:], start + 1))
+        body = ((f"{place}{number}", cells) for number, cells in enumerate(rows, start + 1))
         for row in sheets.to_rows(header, key, body, fault):
             yield row.with_first("sheet", title) if len(headers) > 1 else row
 
@@ -43,6 +42,11 @@ def _header(table: _Cells, search: sheets.HeaderSearch) -> tuple[int, str] | Non
         if key := search.key_in(cells, above, number):
             return number, key
     return None
+
+
+def _without_empty_columns(table: _Cells) -> _Cells:
+    used = sorted({position for cells in table for position, cell in enumerate(cells) if cell})
+    return [[cells[position] if position < len(cells) else "" for position in used] for cells in table]
 
 
 def _tables(content: bytes, name: str) -> dict[str, _Cells]:

@@ -98,6 +98,7 @@ def test_a_workbook_reads_as_its_csv_does(read, run):
     rows = [[7, " Cups on\r\ntables ", date(2024, 5, 1), 0.1 + 0.2], [], [8.0, 12, datetime(2024, 5, 1, 9, 30), True]]
     book = workbook(Reports=[["Field reports"], [], ["id", "Text", "day", "n"], *rows], Empty=[])
     book["Reports"]["A4"].number_format = "000"
+    book["Reports"].insert_cols(1)
     clean = read("a.csv", 'id,text,day,n\n007,"Cups on\ntables",2024-05-01,0.3\n8,12,2024-05-01 09:30:00,TRUE\n')
     assert len(clean.objects) == 2 and read("a.xlsx", saved(book)) == clean
     assert run("annotate", "--input-format", "xlsx", "-f", "jsonl", stdin=saved(book)) == clean
