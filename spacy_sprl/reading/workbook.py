@@ -21,7 +21,7 @@ def read(content: bytes, name: str, text_field: str | None, fault: Callable[[str
     """Where several sheets are read, each row gets the field `sheet`."""
     search = sheets.HeaderSearch(name, text_field)
     tables = _tables(content, name)
-    headers = {title: header for title, table in tables.items() if (header := _header(table, search))}
+    headers = {title: found for title, table in tables.items() if (found := _header(table, search))}
     if not headers:
         raise search.failure()
     for title, table in tables.items():
