@@ -17,6 +17,9 @@ class SentenceSplitter(Pipe):
 
     def __call__(self, doc: Doc) -> Doc:
         if len(doc) and not doc.has_annotation("SENT_START") and not doc.has_annotation("DEP"):
-            starts = np.isin(doc.to_array(IDX), [0, *sentence_starts(doc.text, self.split_on_newline)])
-            doc.from_array([SENT_START], np.where(starts, 1, -1).astype(np.uint64))  # type: ignore[arg-type]
+            # A host's token may run over a boundary, as "table.<br>The" does. The sentence then begins after it.
+            offsets = [0, *sentence_starts(doc.text, self.split_on_newline)]
+            starts = np.full(len(doc) + 1, -1)
+            starts[np.searchsorted(doc.to_array(IDX).astype(np.int64), offsets)] = 1
+            doc.from_array([SENT_START], starts[:-1].astype(np.uint64))  # type: ignore[arg-type]
         return doc

@@ -11,7 +11,7 @@ _CITATION = (
 )
 # Each branch gives up at the next mark of its own kind, so that a text full of unclosed marks takes linear time.
 MARKUP = re.compile(
-    rf"""(?=[<\[\]!*_`~&\#†‡¹²³⁰⁴-⁹{INVISIBLE}])(?:
+    rf"""(?=[<\[\]{{!*_`~&\#†‡¹²³⁰⁴-⁹{INVISIBLE}])(?:
       (?P<tag>
           <!--(?:(?!<!--|-->)[\s\S])*+-->
         | <(?P<unread>(?i:script|style|ref))\b[^<>]*+(?<!/)>(?:(?!</?(?P=unread)\b)[\s\S])*+</(?P=unread)>
@@ -26,6 +26,7 @@ MARKUP = re.compile(
     | (?P<entity>&(?:[A-Za-z][A-Za-z0-9]{{1,9}}|\#\d{{1,6}}|\#[xX][0-9A-Fa-f]{{1,5}});)
     | (?P<invisible>[{INVISIBLE}]++)
     | \[(?:{_CITATION})\](?![ ]?(?:k?m|mi|miles?|ft|feet)\b)(?:{_TARGET})?
+    | \{{\{{(?i:cit(?:e|ation)|cn|fact|sfn|efn)\b[^{{}}]{{0,500}}+\}}\}}
     | (?<=\S)\[[a-z]\](?!\w)
     | (?:(?<=[a-z]{{3}})|(?<=[^\d\s][.,;)]))[¹²³⁰⁴-⁹]++(?![/⁄]) | (?<=\S)[†‡]++
     | !?\[(?=[^\[\]]{{0,300}}+\](?:{_TARGET}|\[[A-Za-z][\w -]*+\])) | \]{_TARGET} | \]\[[A-Za-z][\w -]*+\]

@@ -6,24 +6,19 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 from spacy.attrs import IDX, LENGTH, NORM
-from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer as SpacyTokenizer
 from spacy.tokens import Doc
 from spacy.util import registry
 
 from .markup import MARKUP, is_inside_word
+from .stops import GLUED_WORD, ends_sentence
 
 _UNIT = (
     r"(?i:miles?|mi|kms?|(?:kilo|centi|milli)?met(?:er|re)s?|[cm]?m|ft|feet|foot|yds?|yards?|inch(?:es)?|"
     r"deg|degrees?|steps?|paces?|blocks?|mins?|minutes?)"
 )
 _POINT = r"(?:[NSEW]{1,3}|(?i:north|south|east|west)[a-z]*+)"
-_DOMAIN_OR_FILE_TYPE = (
-    r"(?:com|org|net|edu|gov|mil|int|info|biz|app|dev|txt|csv|tsv|jsonl?|xml|html?|pdf|docx?|xlsx?|pptx?|png|jpe?g|"
-    r"gif|svg|tiff?|zip|tar|exe|cfg|ini|ya?ml|toml|log|dat|php|css|cpp|wav|shp|gpx|kml|sprl|spacy|"
-    r"(?!a[nt]|go|he|i[fnst]|my|on|so|to|up|we)[a-z]{2})\b"
-)
 # The text is cut at both ends of each group.
 _GLUED = re.compile(
     rf"""(?=[\d.,;!?(|~±≈:])(?:
@@ -33,7 +28,7 @@ _GLUED = re.compile(
     | (?<=[^\W\d_]{{2}})\.()(?=\d|{_POINT}\b(?![.@]\w)|[^\w\s.,;:!?'"’”)\]/\\-])
     | (?<=[A-Z]{{2}})\.()(?=[A-Z][a-z]|A\s) | (?<=[\d)\]])\.()(?=[A-Z][a-z]|A\s|[a-z]{{3}}\s)
     | (?<=\b[NSEW])\.()(?=(?:of|from)\b)
-    | (?<=[^\W\d_]{{2}})\.()(?!{_DOMAIN_OR_FILE_TYPE})(?=(?:[a-z]{{2,}}+|[ai](?=\s))(?![\w@/(]|\.\w))
+    | (?<=[^\W\d_]{{2}})\.(){GLUED_WORD}
     | (?<=[^\W\d_]{{2}})([;!?]++)(?=[^\W\d_]++(?!=)) | (?<=[^\W\d_]{{2}})(,)(?=\d)
     | (?<=[^\W\d_]{{2}})(\()(?=\w{{3}}|\d)
     | (\|) | ([~±≈])(?=\d)
@@ -41,7 +36,7 @@ _GLUED = re.compile(
     re.VERBOSE,
 )
 # spaCy takes every "B." for an initial.
-_LETTER_AND_STOP = re.compile(r"\.(?<=(?<!\S)[A-Z]\.)(?=[ \t]*+(?:\Z|[\r\n])|[ ]++([A-Z][a-z]*+)[ ,'’])")
+_LETTER_AND_STOP = re.compile(r"\.(?<=(?<!\S)[A-Z]\.)(?=(?P<last>\s*+\Z|[ \t]*+(?:\r?\n){2})|\s)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 # spaCy searches a whole run of characters again for each mark that it takes off an end.
 _LONG_RUN = re.compile(r"(?<!\S)\S{100,}")
@@ -101,7 +96,7 @@ def _cuts_in_words(text: str) -> Iterator[int]:
         if glued.lastindex:
             yield from glued.span(glued.lastindex)
     for stop in _LETTER_AND_STOP.finditer(text):
-        if not stop[1] or len(stop[1]) == 1 or stop[1].lower() in STOP_WORDS:
+        if stop["last"] is not None or ends_sentence(text, stop.start()):
             yield stop.start()
 
 

@@ -42,6 +42,7 @@ def test_ordinary_text_has_spacys_tokens(ours, stock, text):
     ("text", "words"),
     [
         ("the lake.[1] The mill[2][3, 4].[citation needed]", "the lake . The mill ."),
+        ("the lake{{citation needed|date=May}}.", "the lake ."),
         ("the lake¹ and the mill.²", "the lake and the mill ."),
         ("the mat.the dog!the TV.The end", "the mat . the dog ! the TV . The end"),
         ('<p class="a b">the table.<br>The <b>bed</b>.</p><script>a<b</script>', "the table . The bed ."),
@@ -51,6 +52,7 @@ def test_ordinary_text_has_spacys_tokens(ours, stock, text):
         ("the ta\xadble.\u200b the bed.\0", "the table . the bed ."),
         ("in the <kitchen>", "in the < kitchen >"),
         ("7miles, 5mi.N of it, ca.3kmNE, ~2 km N30W", "7 miles , 5 mi . N of it , ca . 3 km NE , ~ 2 km N 30 W"),
+        ("box B. Box B is there", "box B . Box B is there"),
         ("A is left of B. B is left of C.", "A is left of B . B is left of C ."),
         ("the table" + "😀" * 500 + "The bed", "the table The bed"),
     ],
@@ -68,9 +70,10 @@ def test_special_cases_keep_their_norms_beside_markup(ours):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("the lake.[1] The mill", "the lake. The mill"),
+        ("the lake.[1] The mill", "the lake The mill"),
+        ("the cafe\u0301. The box.\u200b", "the café The box"),
         ("the [lake](https://example.org/lake).", "the lake ."),
-        ('the table.<br>The <a href="x y">bed</a>', "the table. The bed"),
+        ('the table.<br>The <a href="x y">bed</a>', "the table The bed"),
     ],
 )
 def test_markup_is_hidden_in_a_hosts_tokens(stock, text, words):
