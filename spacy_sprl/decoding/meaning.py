@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from ..core.schema import RCC8, FrameOfReference, GeneralType, Orientation, Role
-from ..meaning.extents import length_before, whole_direction, whole_quantity
-from ..meaning.negation import possible_negations
+from ..core.schema import RCC8, FrameOfReference, GeneralType, Modality, Orientation, Role
+from ..meaning.extents import read_direction, read_distance
+from ..meaning.modality import is_no_fact
+from ..meaning.negation import is_negated
 from ..meaning.places import lead_length
-from ..meaning.quantities import parse_bearing, parse_meters
+from ..meaning.quantities import parse_bearing
 from ..meaning.regions import possible_regions
 from ..meaning.sides import named_sides, possible_orientations
-from ..text.windows import Words, overlap
+from ..text.windows import Words
 from .candidates import Candidate
+from .completion import with_span
 from .places import Place, read_places
-from .verdicts import choice_logits
 from .wording import Wording
 
 _FACING = re.compile(r"\b(?:fac|look|point|orient)", re.IGNORECASE)
@@ -24,72 +25,79 @@ _MAY_FACE = re.compile(r"\b(?:fac|look|overlook|point|orient|toward|front|back|a
 _COMPASS = re.compile(r"north|south|east|west|\b(?-i:[NSEW]{1,3})\b", re.IGNORECASE)
 _OWN_SIDE = re.compile(r"\b(?:my|your|his|her|its|our|their)\b", re.IGNORECASE)
 _ONLY_COMPASS = re.compile(r"\b(?:the|due|far|[nsew]{1,3})\b|north|south|east|west|\W", re.IGNORECASE)
-_FROM_COMPASS = re.compile(r"\bfrom\s+(?:the\s+)?(?:north|south|east|west|[nsew]{1,3}\b)", re.IGNORECASE)
-_TAKES_DISTANCE = re.compile(r"(?:from|away|off)\b", re.IGNORECASE)
+_FROM_COMPASS = re.compile(r"\bfrom\s+(?:the\s+)?(?:north|south|east|west|[nsew]{1,3}\b)(?!.*\bto\b)", re.IGNORECASE)
+_INTENSIFIER = re.compile(r"^(?:right|just|directly)\s+(?!of\b)", re.IGNORECASE)
+_PART = re.compile(r"\s+(?:part|portion|half|end|edge|tip|corner|fork|branch|prong)\s+of\b", re.IGNORECASE)
+_SIDEWAYS = re.compile(r"\b(?:left|right)\b", re.IGNORECASE)
+_ONLY_A_SIDE = re.compile(r"(?:\w+\s+)?(?:left|right)(?:[\s-]+(?:hand|side))*", re.IGNORECASE)
+_VERB_LIKE_A_SIDE = re.compile(r"^(?:left|head)\b", re.IGNORECASE)
 
 
-def read_meaning(wording: Wording, candidate: Candidate, logits: np.ndarray) -> dict[str, Any]:
-    """The fields of a RelationRecord that say what the candidate means."""
-    choices = choice_logits(candidate, logits)
+def read_meaning(
+    wording: Wording, candidate: Candidate, choices: dict[str, dict[Any, float]], logits: np.ndarray
+) -> tuple[Candidate, dict[str, Any]]:
+    """The candidate with its quantities whole, and the fields of a RelationRecord that say what it means."""
     fields: dict[str, Any] = {name: max(scores, key=scores.__getitem__) for name, scores in choices.items()}
 
     def choose(name: str, possible: Iterable[Any]) -> None:
         fields[name] = max(possible, key=choices[name].__getitem__)
 
-    places = read_places(wording, candidate.filling(Role.PATH), logits)
-    fields["via"] = tuple(wording.window.offsets(place.words) for place in places if place.kind == "via")
-    source, goal = (next((place for place in places if place.kind == kind), None) for kind in ("source", "goal"))
-    fields["source"], fields["goal"] = (place and wording.window.offsets(place.words) for place in (source, goal))
-
-    indicator = wording.of_role(candidate, Role.SPATIAL_INDICATOR)
-    side_words = _side_words(wording, candidate, goal)
-    choose("orientation", _orientations(wording, candidate, side_words, goal))
-    choose("negated", _negations(wording, candidate))
+    role, pivot = candidate.pivot
+    is_motion, start = role is Role.MOTION_INDICATOR, wording.offsets(pivot)[0]
+    bearing = None
     for words in candidate.filling(Role.DISTANCE):
-        fields["meters"] = parse_meters(whole_quantity(wording.text, wording.offsets(words)))
-    is_motion = candidate.pivot[0] is Role.MOTION_INDICATOR
+        whole, fields["meters"] = read_distance(wording.text, wording.offsets(words))
+        candidate = with_span(wording, candidate, Role.DISTANCE, whole)
+    for words in candidate.filling(Role.DIRECTION):
+        whole, bearing = read_direction(wording.text, wording.offsets(words), is_motion=is_motion)
+        candidate = with_span(wording, candidate, Role.DIRECTION, whole)
+
+    source = goal = None
+    places: list[Place] = []
+    if paths := candidate.filling(Role.PATH):
+        places = read_places(wording, paths, logits)
+        fields["via"] = tuple(wording.window.offsets(place.words) for place in places if place.kind == "via")
+        source, goal = (next((place for place in places if place.kind == kind), None) for kind in ("source", "goal"))
+        fields["source"], fields["goal"] = (place and wording.window.offsets(place.words) for place in (source, goal))
+
+    side_words = _side_words(wording, candidate, _destination(wording, paths, places, goal))
+    fields["orientation"] = _likeliest_side(_orientations(wording, candidate, side_words, goal), choices["orientation"])
+    # "Not far" and "not a mile from" say how far it is.
+    if fields["negated"] or role is not Role.DISTANCE:
+        fields["negated"] = is_negated(wording.text, start, fields["negated"])
+    has_offset = candidate.filling(Role.DIRECTION) or candidate.filling(Role.DISTANCE)
     if is_motion:
-        fields.update(rcc8=None, bearing=_heading(wording, candidate, source, goal))
+        fields.update(rcc8=None, bearing=_heading(wording, candidate, bearing, source, goal))
+        if "modality" in choices and is_no_fact(wording.text, start):
+            choose("modality", (Modality.COMMAND, Modality.POSSIBLE))
     else:
-        choose("rcc8", possible_regions(indicator))
-        fields["bearing"] = _bearing(wording, candidate, fields["rcc8"])
+        regions = possible_regions(_INTENSIFIER.sub("", wording.of_role(candidate, Role.SPATIAL_INDICATOR)))
+        choose("rcc8", (None, *regions) if has_offset else regions)
+        fields["bearing"] = _bearing(wording, candidate, bearing, fields["rcc8"])
     choose("frame_of_reference", _frames(fields, " ".join(side_words)))
     if is_motion or fields["orientation"] or fields["bearing"] is not None:
         fields["general_type"] = GeneralType.DIRECTION
     elif fields.get("meters") is not None and not candidate.filling(Role.DIRECTION):
         fields["general_type"] = GeneralType.DISTANCE
-    return fields
+    return candidate, fields
 
 
-def with_stated_distance(wording: Wording, candidate: Candidate) -> Candidate:
-    """A length right before a side, a direction or "from" is the relation's distance: "8 in below the rail"."""
-    role, pivot = candidate.pivot
-    directions = candidate.filling(Role.DIRECTION)
-    if role is Role.MOTION_INDICATOR or candidate.filling(Role.DISTANCE):
-        return candidate
-    if not (directions or named_sides(wording.of(pivot)) or _TAKES_DISTANCE.match(wording.of(pivot))):
-        return candidate
-    length = length_before(wording.text, wording.offsets(min([pivot, *directions]))[0])
-    words = length and wording.words(length)
-    if not words or any(overlap(words, other) for _, other in candidate.spans):
-        return candidate
-    return candidate._replace(spans=(*candidate.spans, (Role.DISTANCE, words)))
+def _destination(wording: Wording, paths: list[Words], places: list[Place], goal: Place | None) -> str:
+    """The words that say on which side a motion ends: those that lead to its goal, or to what may be one."""
+    if goal:
+        noun = wording.of(goal.words)
+        return f"{goal.lead} {noun}" if _ONLY_A_SIDE.fullmatch(noun) else goal.lead
+    path = wording.of(paths[0]) if paths and not places else ""
+    return path[: lead_length(path)] if _SIDEWAYS.search(path) else ""
 
 
-def _side_words(wording: Wording, candidate: Candidate, goal: Place | None) -> list[str]:
+def _side_words(wording: Wording, candidate: Candidate, destination: str) -> list[str]:
     """The phrases that may name the relation's side, in the order in which they count."""
     directions, indicators = candidate.filling(Role.DIRECTION), candidate.filling(Role.SPATIAL_INDICATOR)
-    own = [wording.of(_with_hyphenated(wording, words)) for words in directions + indicators]
+    own = [wording.of(words) for words in directions + indicators]
     if candidate.pivot[0] is not Role.MOTION_INDICATOR:
         return own[::-1] if indicators < directions else own
-    return [*own[: len(directions)], goal.lead if goal else "", *own[len(directions) :]]
-
-
-def _with_hyphenated(wording: Wording, words: Words) -> Words:
-    """The span with the start of its first word: "left of" may have been cut from "top-left of"."""
-    first, end = words
-    is_cut = first > 1 and wording.of((first - 2, first)).endswith("-") and " " not in wording.of((first - 2, first + 1))
-    return (first - 2, end) if is_cut else words
+    return [*own[: len(directions)], destination, *own[len(directions) :]]
 
 
 def _orientations(
@@ -97,21 +105,20 @@ def _orientations(
 ) -> list[Orientation | None]:
     possible = possible_orientations(*side_words)
     if None in possible:
-        # The side may be in a place ("went upstairs", "to the left"), or in a landmark that was cut too long.
-        nouns = [wording.of(words) for words in ([goal.words] if goal else []) + candidate.filling(Role.LANDMARK)]
-        for noun in nouns:
+        # The side may be in a place ("went upstairs", "take the first left"), in a landmark that was cut too long, or
+        # in the verb ("backed away"), though not in "left".
+        places = [goal.words] if goal else candidate.filling(Role.PATH)
+        for noun in map(wording.of, places + candidate.filling(Role.LANDMARK)):
             lead = f"at {noun}"[: lead_length(f"at {noun}")]
             possible += named_sides(lead if len(noun.split()) > 3 else noun)[:1]
-        if motion := wording.of_role(candidate, Role.MOTION_INDICATOR).split()[1:]:
-            possible += named_sides(" ".join(motion))[:1]
+        possible += named_sides(_VERB_LIKE_A_SIDE.sub("", wording.of_role(candidate, Role.MOTION_INDICATOR)))[:1]
     return possible
 
 
-def _negations(wording: Wording, candidate: Candidate) -> tuple[bool, ...]:
-    role, pivot = candidate.pivot
-    possible = possible_negations(wording.text, wording.offsets(pivot)[0])
-    # "Not far" and "not a mile from" say how far it is.
-    return (False, True) if possible == (True,) and role is Role.DISTANCE else possible
+def _likeliest_side(possible: list[Orientation | None], scores: dict[Any, float]) -> Orientation | None:
+    """A network barely tells left from right, so either counts for the one that the words name."""
+    sideways = max(scores[Orientation.LEFT], scores[Orientation.RIGHT])
+    return max(possible, key=lambda side: sideways if side in (Orientation.LEFT, Orientation.RIGHT) else scores[side])
 
 
 def _frames(fields: dict[str, Any], words: str) -> tuple[FrameOfReference | None, ...]:
@@ -125,23 +132,28 @@ def _frames(fields: dict[str, Any], words: str) -> tuple[FrameOfReference | None
     return (None, *FrameOfReference) if _MAY_FACE.search(words) else (None,)
 
 
-def _bearing(wording: Wording, candidate: Candidate, rcc8: RCC8 | None) -> float | None:
+def _bearing(wording: Wording, candidate: Candidate, of_direction: float | None, rcc8: RCC8 | None) -> float | None:
+    indicators, directions = candidate.filling(Role.SPATIAL_INDICATOR), candidate.filling(Role.DIRECTION)
     indicator = wording.of_role(candidate, Role.SPATIAL_INDICATOR)
-    if _FACING.search(indicator):
+    # What "faces north" or "reaches north to the lake" is not north of it.
+    if _FACING.search(indicator) or (indicator.lower() == "to" and directions < indicators):
         return None
+    if directions or not indicators:
+        is_part = any(_PART.match(wording.text, wording.offsets(words)[1]) for words in directions)
+        return None if is_part else of_direction
     # "At the northern edge of" names a part of the landmark, not a way from it.
-    indicators = [] if rcc8 in (RCC8.TPP, RCC8.NTPP) else candidate.filling(Role.SPATIAL_INDICATOR)
-    for words in candidate.filling(Role.DIRECTION) or indicators:
-        return parse_bearing(whole_direction(wording.text, wording.offsets(words), with_axis=True))
-    return None
+    if rcc8 in (RCC8.TPP, RCC8.NTPP) or indicator.lower().endswith(" to") or not _COMPASS.search(indicator):
+        return None
+    return read_direction(wording.text, wording.offsets(indicators[0]), is_motion=False)[1]
 
 
-def _heading(wording: Wording, candidate: Candidate, source: Place | None, goal: Place | None) -> float | None:
-    for words in candidate.filling(Role.DIRECTION):
-        bearing = parse_bearing(whole_direction(wording.text, wording.offsets(words), with_axis=False))
-        if bearing is not None:
-            comes_from = _FROM_COMPASS.search(wording.of((max(0, words[0] - 2), words[1])))
-            return (bearing + 180) % 360 if comes_from else bearing
+def _heading(
+    wording: Wording, candidate: Candidate, of_direction: float | None, source: Place | None, goal: Place | None
+) -> float | None:
+    if of_direction is not None:
+        first, end = candidate.filling(Role.DIRECTION)[0]
+        comes_from = _FROM_COMPASS.search(wording.of((max(0, first - 2), end)))
+        return (of_direction + 180) % 360 if comes_from else of_direction
     for place, turn in ((goal, 0), (source, 180)):
         name = wording.of(place.words) if place else ""
         # "The north" is a direction; "North Street" and "the south gate" are places.

@@ -1,5 +1,7 @@
 """The source, goal and via of a motion, from the words of its paths and the verifier's scores for them."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -11,6 +13,11 @@ from ..meaning.places import lead_length, possible_kinds
 from ..text.windows import Words
 from .spans import sigmoid
 from .wording import Wording
+
+_PART_OF = re.compile(r"\bthe\s[\w\s-]+\sof$", re.IGNORECASE)
+# In these the noun is part of the preposition. In "to the end of the pier" it may be the place.
+_FIXED = re.compile(r"(?:in|on|at)\s+the\b|.*\b(?:left|right)(?:[\s-]+(?:hand|side))*\s+of$", re.IGNORECASE | re.DOTALL)
+_AND = re.compile(r"(?:and|or)\s+", re.IGNORECASE)
 
 
 class Place(NamedTuple):
@@ -43,13 +50,19 @@ def _phrases(wording: Wording, path: Words, odds: np.ndarray) -> Iterator[Words]
 
 def _after_lead(wording: Wording, phrase: Words) -> int:
     start, end = wording.offsets(phrase)
-    rest = wording.words((start + lead_length(wording.text[start:end]), end))
+    after = start + lead_length(wording.text[start:end])
+    if after > start and (joint := _AND.match(wording.text, after, end)):  # "to and from"
+        after = joint.end() + lead_length(wording.text[joint.end() : end])
+    rest = wording.words((after, end))
     return rest[0] if rest else phrase[0]
 
 
 def _place(wording: Wording, phrase: Words, odds: np.ndarray) -> Place | None:
     first, end = _after_lead(wording, phrase), phrase[1]
     lead = wording.of((phrase[0], first)) if first > phrase[0] else ""
+    if (part := _PART_OF.search(lead)) and not _FIXED.match(lead) and odds[first - 2].sum() > 0.5:
+        first = bisect_right(wording.window.ends, wording.window.starts[phrase[0]] + part.start())
+        lead = lead[: part.start()].rstrip()
     kinds = possible_kinds(lead)
     marked = first + np.flatnonzero(odds[first:end].sum(axis=1) > 0.5)
     if not len(marked) and len(kinds) > 1:
@@ -57,8 +70,5 @@ def _place(wording: Wording, phrase: Words, odds: np.ndarray) -> Place | None:
     scores = dict(zip(PLACE_FIELDS, odds[marked].sum(axis=0).tolist(), strict=True))
     if not lead and len(marked):  # the network may know a preposition that the words do not show
         first = int(marked[0])
-    while first < end and not any(map(str.isalnum, wording.of((end - 1, end)))) and wording.of((end - 1, end)) != ".":
-        end -= 1
-    if first == end or wording.is_hollow((first, end)):
-        return None
-    return Place(max(kinds, key=scores.__getitem__), (first, end), lead)
+    words = wording.trimmed((first, end))
+    return None if wording.is_hollow(words) else Place(max(kinds, key=scores.__getitem__), words, lead)

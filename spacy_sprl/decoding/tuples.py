@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.records import RelationRecord
-from ..core.schema import ROLE_FIELDS, Role
-from ..text.windows import Window
+from ..core.schema import PIVOT_ROLES, ROLE_FIELDS, Role
+from ..text.windows import Window, Words, overlap
 from .candidates import Candidate, from_frame, select
+from .completion import completed, partners
 from .frames import Frame
-from .meaning import read_meaning, with_stated_distance
-from .verdicts import VALID
+from .meaning import read_meaning
+from .verdicts import VALID, choice_logits
 from .wording import Wording
 
 # Weights for the evidence until a pipeline is calibrated.
@@ -64,18 +65,27 @@ def relations(
     if not rows:
         return []
     wording = Wording(window, text)
-    rows = [row for row in rows if not _has_hollow_argument(wording, row.candidate)]
+    rows = [row for row in rows if not wording.has_hollow_argument(row.candidate)]
     scored = [(row.candidate, score(row.evidence, calibration)) for row in rows]
-    return [_record(wording, rows[number], scored[number][1]) for number in select(scored, threshold)]
+    chosen = [
+        (rows[number], completed(wording, scored[number][0]), scored[number][1]) for number in select(scored, threshold)
+    ]
+    records = []
+    taken = [words for _, candidate, _ in chosen for role, words in candidate.spans if role in PIVOT_ROLES]
+    for row, candidate, confidence in chosen:
+        others = [other for other in partners(wording, candidate) if _is_new(other, candidate, taken)]
+        records += [_record(wording, each, row, confidence) for each in (candidate, *others)]
+    return records
 
 
-def _has_hollow_argument(wording: Wording, candidate: Candidate) -> bool:
-    return any(wording.is_hollow(words) for role, words in candidate.spans if role is not Role.SPATIAL_INDICATOR)
+def _is_new(partner: Candidate, candidate: Candidate, taken: list[Words]) -> bool:
+    own = [words for role, words in partner.spans if (role, words) not in candidate.spans]
+    return not any(overlap(words, other) for words in own for other in taken)
 
 
-def _record(wording: Wording, row: Judged, score: float) -> RelationRecord:
-    window, candidate = wording.window, with_stated_distance(wording, row.candidate)
+def _record(wording: Wording, candidate: Candidate, row: Judged, score: float) -> RelationRecord:
+    candidate, meaning = read_meaning(wording, candidate, choice_logits(row.candidate, row.logits), row.logits)
+    window = wording.window
     fields: dict[str, Any] = {ROLE_FIELDS[role]: window.offsets(words) for role, words in candidate.spans}
     fields["paths"] = tuple(map(window.offsets, candidate.filling(Role.PATH)))
-    fields |= read_meaning(wording, candidate, row.logits)
-    return RelationRecord(implicit=candidate.implicit, score=round(score, 4), **fields)
+    return RelationRecord(implicit=candidate.implicit, score=round(score, 4), **fields, **meaning)

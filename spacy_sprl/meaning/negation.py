@@ -7,21 +7,22 @@ _MAY_DENY = re.compile(
     r"n['’]t\b|\b(?:no|not|non\w*|nor|neither|never|no(?:body|thing|where|ne)|cannot|without|w/o|"
     r"(?:do|does|did|is|are|was|were|has|have|had|ca|wo|ai|could|would|should|must)nt|"
     r"hardly|scarcely|barely|nearly|almost|seldom|rarely|instead|rather|but|except\w*|save|than|too|yet|zero|"
-    r"free|clear|empty|devoid|bare|gone|off|out|away|false|wrong\w*|untrue|impossible|unable|in vain|"
+    r"free|clear|empty|devoid|bare|gone|off|out|away|false|wrong\w*|untrue|impossible|unable|unlikely|nil|in vain|"
     r"(?:fail|refus|declin|avoid|prevent|forb[iao]d|prohibit|ban|barr|block|stop|ceas|quit|refrain|forg[eo]t|neglect|"
     r"den[iy]|miss|lack|absen|exclud|cancel|abandon|abort|resist|unwill|reluct|discourag|dissuad|skip|omit)\w*|"
-    r"ke(?:ep|pt)\w*|g[ai]ve\w* up|\w+less)\b",
+    r"ke(?:ep|pt)\w*|escap\w+|\w+sel(?:f|ves) from|close to \w+ing|g[ai]ve\w* up|\w+less)\b",
     re.IGNORECASE,
 )
 _DENIES = re.compile(r"(?:\bnot|n['’]t|\bnever|\bcannot|\bno\s+longer)\s+(?:(?:be|been|ever|yet)\s+)?$", re.IGNORECASE)
 # These can take a denial back: "why not go", "not in the box but for ...", "nobody did not go".
-_MAY_UNDO = re.compile(r"\?|\b(?:why|if|unless|whether|until|till|before|without|had|than|as|no(?!\s+longer)\w*)\b(?<!not)", re.I)
+_MAY_UNDO = re.compile(
+    r"\?|\b(?:why|if|unless|whether|until|till|before|without|had|than|as|or|no(?!\s+longer)\w*)\b(?<!not)",
+    re.IGNORECASE,
+)
 
 
-def possible_negations(sentence: str, pivot_start: int) -> tuple[bool, ...]:
-    """What `negated` can be for the relation whose indicator or motion begins at this offset."""
-    if not _MAY_DENY.search(sentence):
-        return (False,)
-    if _DENIES.search(sentence, max(0, pivot_start - 40), pivot_start) and not _MAY_UNDO.search(sentence):
-        return (True,)
-    return (False, True)
+def is_negated(sentence: str, pivot_start: int, guess: bool) -> bool:
+    """The guess for the relation whose indicator or motion begins at this offset, unless the words rule it out."""
+    if guess:
+        return bool(_MAY_DENY.search(sentence))
+    return bool(_DENIES.search(sentence, max(0, pivot_start - 24), pivot_start)) and not _MAY_UNDO.search(sentence)

@@ -19,6 +19,7 @@ _UNITS = {
     r"ft|foot|feet": (1, "ft"),
     r"inch(?:es)?|ins?(?=[.)]|$)": (1, "in"),
     r"fathoms?": (6, "ft"),
+    r"cables?": (185.2, "m"),
     r"furlongs?": (660, "ft"),
     r"chains?": (66, "ft"),
     r"rods?": (16.5, "ft"),
@@ -28,11 +29,15 @@ UNIT = "|".join(_UNITS)
 _UNIT_PAIRS = [("ft", "in"), ("yd", "ft"), ("mi", "yd"), ("mi", "ft"), ("mi", "chain"), ("km", "m"), ("m", "cm")]
 FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _NUMBER = r"(?<![\w.,/])(?:\d{1,12}(?:\.\d{1,12})?|\.\d{1,12})"
-_FRACTION = rf"(?:(?P<parts>\d) |an? |(?=half|quarter))(?P<part>{'|'.join(FRACTIONS)})s?|(?P<over>\d\d?)/(?P<under>[234568]|10|16)"
+_FRACTION = (
+    rf"(?:(?P<parts>\d) |an? |(?=half|quarter))(?P<part>{'|'.join(FRACTIONS)})s?"
+    r"|(?P<over>\d\d?)/(?P<under>[234568]|10|16|32)(?:ths?|rds?)?"
+)
 # What may stand between a number and its unit.
 FILLER = (
     r"(?:(?:more|further|full|good|mere|single|short|long|whole|extra|odd|vertical|horizontal|last|final|scant|"
-    r"air|air ?line|road|rd|river|trail|track|linear|straight[ -]line|geographical|english)\.?[ -])?"
+    r"air|air[ -]?line|road|rd|highway|hwy|river|trail|track|linear|straight[ -]line|geographical|english)\.?[ -]"
+    r"|\((?:air|air[ -]?line|road|rd\.?)\) )?"
 )
 _LENGTH = re.compile(
     rf"(?<![\w.,/])(?:(?P<whole>{_NUMBER})|(?:an?|another) {FILLER}|(?=.))"
@@ -58,9 +63,9 @@ _BEARINGS = {point.upper(): 11.25 * number for number, point in enumerate(_POINT
 _CARDINAL = "(?:north|east|south|west)"
 # Patterns for text with single spaces, to be matched without regard to case.
 POINT = (
-    rf"(?<![^\W\d_])(?<!\w['’])(?<!\b[^\Wnesw]\.)(?:(?P<words>{_CARDINAL}(?:[ -]*{_CARDINAL}){{0,3}}"
+    rf"(?<![^\W\d_])(?<!\w['’])(?<!\b[^\Wnesw]\.)(?:(?P<words>{_CARDINAL}(?:[ /-]*{_CARDINAL}){{0,3}}"
     rf"(?:[ -]by[ -]{_CARDINAL}\b)?)(?:ern|erly)?(?:wards?|wardly|bound|most)?"
-    r"|(?P<letters>[nesw](?:(?:[.-]?|(?-i:(?<=[NESW])\.? (?=[NESW])))[nesw]){0,2}(?:\.?[ -]?by?\.?[ -]?[nesw])?))"
+    r"|(?P<letters>[nesw](?:(?:[./-]?|(?-i:(?<=[NESW])\.? (?=[NESW])))[nesw]){0,2}(?:\.?[ -]?by?\.?[ -]?[nesw])?))"
     r"(?![\w'’]|\.(?!of\b)[^\W\d])"
 )
 _DEGREES = r" ?(?:°|deg(?:rees?|s)?\b\.?)"
@@ -71,15 +76,19 @@ _ANGLE = (
 )
 # A surveyor's "S 30° W", and the same in prose: "30 degrees west of south".
 ANGLES = (
-    rf"(?<![a-z'’])(?P<start>north|south|[ns])\.? ?{_ANGLE},? ?(?P<towards>east|west|[ew])\b"
+    rf"(?<![a-z\d'’])(?<!\b[a-z]\.)(?P<start>north|south|[ns])\.? ?{_ANGLE}(?:(?<!\d),)? ?(?P<towards>east|west|[ew])\b"
     r"(?! ?\d+(?:\.\d+)?(?:°|$))",  # which would be a latitude and a longitude
     rf"(?<![\d.,]){_ANGLE}(?<!\d)(?<!\d ) ?(?:to the )?(?P<towards>{_CARDINAL}|[nesw])\.? of (?:due |true )?"
     rf"(?P<start>{_CARDINAL}|[nesw])\b(?![ -]?(?-i:[A-Z][a-z])|[ -]{_CARDINAL})",
 )
 HEADING = (
-    rf"\b(?:bearing|heading|course|azimuth)(?: of)? (\d{{1,3}}(?:\.\d+)?)(?:{_DEGREES}|$)"
-    rf"|(?<![\d.,])(0\d\d(?:\.\d+)?){_DEGREES}"
-    rf"|(?<![\d.,])(\d{{1,3}}(?:\.\d+)?){_DEGREES} ?(?:true|magnetic)\b"
+    rf"\b(?<!relative )(?:bearing|bears|bore|heading|course|azimuth|steer\w*)(?: of)? (\d{{1,3}}(?:\.\d+)?)"
+    rf"(?:{_DEGREES}(?! ?(?:to )?(?:the )?(?:left|right|port|starboard))"
+    r"|(?=[,;]|\.?$|\. | (?:for|until|from|to|and)\b(?! \d+ ?(?:°|deg))))"
+    rf"|(?<![\d.,])(0\d\d(?:\.\d+)?)(?:{_DEGREES}|$)"
+    rf"|(?<![\d.,])(\d{{1,3}}(?:\.\d+)?)(?:{_DEGREES} ?(?:true|magnetic|(?-i:T))| (?:true|(?-i:T(?=\.? from))))\b"
+    # No slope is this steep, and a turn is not "at" an angle.
+    rf"|\b(?:at|on) ((?!180)[1-3]\d\d(?:\.\d+)?){_DEGREES}(?! ?[CFNSEW]\b)"
 )
 
 
@@ -131,7 +140,7 @@ def _point(match: re.Match[str]) -> str | None:
         if match[0].istitle() and re.match(r" (?!Of\b)[A-Z][a-z]", match.string[match.end() :]):
             return None  # a name: "North Street"
         return "".join(word[0] for word in re.findall(f"{_CARDINAL}|by", match["words"].lower())).upper()
-    letters = re.sub("[. yY-]", "", match["letters"])
+    letters = re.sub("[./ yY-]", "", match["letters"])
     stray = len(letters) == 1 and letters.islower() and match.string.strip(".") != letters
     return letters.upper() if letters.upper() in _BEARINGS and not stray else None
 
@@ -156,6 +165,7 @@ def _with_digits(text: str) -> str:
     text = re.sub(r"(?<=\d) ?['’′](?!s\b)[ -]?", " feet ", text)
     text = re.sub(rf"({_NUMBER}) ({'|'.join(SCALES)})\b", _scaled, text)
     text = re.sub(r"\bsome (?=hundred|thousand)", "several ", text)
+    text = re.sub(r"\bthe (?:first|next|last|final) (?=mile\b|kilomet(?:er|re)\b)", "a ", text)
     text = in_digits(" ".join(text.split()))
     text = re.sub(r"(\d ?(?:feet|foot|ft)\.? (?:\d|1[01]))$", r"\1 inches", text)  # "six foot two"
     text = re.sub(r"\bhalf(?: a)? dozen\b", "6", text)

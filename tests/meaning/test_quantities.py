@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
@@ -71,6 +73,15 @@ LENGTHS = {
     "the first 2 km": 2000,
     "100+ miles": 100 * MILE,
     "5 km in": 5000,
+    "six point five km": 6500,
+    "6 feet, 2 inches": 74 * 0.0254,
+    "3'4\"": 1.016,
+    "ca. 3.5 air mi": 3.5 * MILE,
+    "2.0 rd. mi.": 2 * MILE,
+    "4.1 mi (air)": 4.1 * MILE,
+    "3/10ths of a mile": 0.3 * MILE,
+    "two cables": 370.4,
+    "the next kilometre": 1000,
 }
 NO_LENGTH = [
     *("", "close", "miles", "miles and miles", "two blocks", "12", "25 min by car", "a ten-minute walk", "5 a.m."),
@@ -118,10 +129,19 @@ BEARINGS = {
     "a bearing of 270°": 270,
     "heading 360": 0,
     "120 degrees true": 120,
+    "111.5° T": 111.5,
+    "045": 45,
+    "W/SW": 247.5,
+    "north by east": 11.25,
+    "SW by W": 236.25,
+    "S 30 W": 210,
+    "N 45°30' E": 45.5,
+    "North 12 degrees 15 minutes West": 347.75,
+    "30 degrees west of north": 330,
 }
 NO_BEARING = [
     *("", "left", "least", "new", "90 degrees", "180°", "north and east", "north-south", "east to west", "e.g."),
-    *("48°N", "30 degrees west of north", "heading 400", "heading 20 km", "to North Street", "the U.S.", "Weston"),
+    *("48°N", "heading 400", "heading 20 km", "to North Street", "the U.S.", "Weston"),
 ]
 
 
@@ -129,6 +149,15 @@ NO_BEARING = [
 @pytest.mark.parametrize("text", BEARINGS)
 def test_bearing(text, style):
     assert parse_bearing(style(text)) == BEARINGS[text]
+
+
+def test_all_32_points():
+    quarter = ["{0}", "{0} by {1}", "{0}-{2}", "{2} by {0}", "{2}", "{2} by {1}", "{1}-{2}", "{1} by {0}"]
+    names = [("north", "east", "northeast"), ("east", "south", "southeast")]
+    names += [("south", "west", "southwest"), ("west", "north", "northwest")]
+    points = [form.format(*words) for words in names for form in quarter]
+    letters = [re.sub("(?<=[nsew])(?:orth|outh|ast|est)|[y -]", "", point).upper() for point in points]
+    assert list(map(parse_bearing, points)) == list(map(parse_bearing, letters)) == [11.25 * n for n in range(32)]
 
 
 @pytest.mark.parametrize("text", NO_BEARING)

@@ -19,6 +19,9 @@ from spacy_sprl.meaning.sides import named_sides, possible_orientations, sure_si
         ("right in front of", "FRONT"),
         ("right next to", ""),
         ("upright on", ""),
+        ("left on", ""),
+        ("left behind", "BEHIND"),
+        ("to the left behind", "LEFT BEHIND"),
         ("in", ""),
     ],
 )

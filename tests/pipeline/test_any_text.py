@@ -4,13 +4,17 @@ import unicodedata
 from pathlib import Path
 
 import pytest
+import spacy
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from spacy_sprl import add_to
 from spacy_sprl.core.schema import IMPLICIT_ROLES, Role, role_spans
 from spacy_sprl.decoding.candidates import MAX_CANDIDATES, from_frame
+from spacy_sprl.decoding.frames import Frame
+from spacy_sprl.decoding.spans import Scored
 from spacy_sprl.formats.folder import read_records
-from spacy_sprl.pipeline.slots import MARGIN_PIECES, WINDOW_PIECES, Frame, Scored, cut
+from spacy_sprl.text.windows import MARGIN_PIECES, WINDOW_PIECES, cut
 
 ROOT = Path(__file__).parents[2]
 MUG = "The red mug is on the shelf."
@@ -63,6 +67,37 @@ def test_noise_does_not_cost_the_next_sentence_its_relation(nlp, noise, gap):
 def test_wrapping_and_spacing_change_nothing(nlp, width, newline, space):
     text = newline.join(textwrap.wrap(PROSE, width)).replace(" ", space)
     assert worded(nlp(text)) == worded(nlp(PROSE)) != []
+
+
+@pytest.mark.parametrize(
+    ("text", "landmarks"),
+    [
+        ("The hut is near the lake.[1] The dog is in the mill.[2]", ["the lake", "the mill"]),
+        ("the cat is on the mat.the dog is under the table.", ["the mat", "the table"]),
+        ("The cat is under the table.<br>The dog is on the bed.", ["the table", "the bed"]),
+        ("<body><p>The cat is under the table.</p><p>The dog is on the bed.</p></body>", ["the table", "the bed"]),
+        ("The hut is north of the [lake](https://example.org/lake).", ["the [lake"]),
+        ("| Item | Place |\n|---|---|\n| Mug | The mug is on the shelf |", ["the shelf"]),
+        ("The cat is in the cafe\u0301.", ["the cafe\u0301"]),
+        ("The cat is in the box.\u200b", ["the box"]),
+        ("The cat is in the box.\0", ["the box"]),
+        ("The camp is 2 km from Ft. Worth.", ["Ft. Worth"]),
+        ("The farm is in Co. Cork.", ["Co. Cork"]),
+        ("The cat sat . . . under the table.", ["the table"]),
+        ("mug on the shelf\ncat under the bed\ncar behind the house\n", ["the shelf", "the bed", "the house"]),
+    ],
+)
+def test_marks_and_layout_do_not_hide_a_landmark(nlp, text, landmarks):
+    assert [relation.landmark.text for relation in nlp(text)._.spatial_relations] == landmarks
+
+
+@pytest.mark.parametrize("end", ["box.[1]", "box.<br>", "box.</p>", "box.\u200b", "cafe\u0301."])
+def test_a_hosts_tokens_stay_and_hide_no_landmark(nlp, end):
+    host, text = spacy.blank("en"), f"The cat is in the {end}"
+    tokens = [token.text for token in host(text)]
+    doc = add_to(host, source=nlp)(text)
+    assert [token.text for token in doc] == tokens
+    assert [relation.landmark.text[:7] for relation in doc._.spatial_relations] == [f"the {end[:3]}"]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +158,7 @@ def test_candidates_per_pivot_are_bounded():
     roles = (Role.TRAJECTOR, Role.LANDMARK, Role.PATH, Role.DIRECTION, Role.DISTANCE)
     arguments = {role: [Scored((n, n + 1), 0.99) for n in range(row, 50, 5)] for row, role in enumerate(roles)}
     frame = Frame(Role.MOTION_INDICATOR, (50, 51), 1.0, 1.0, arguments, dict.fromkeys(IMPLICIT_ROLES, 0.5))
-    assert len(from_frame(frame)) == MAX_CANDIDATES
+    assert len(from_frame(frame, 0.0)) == MAX_CANDIDATES
 
 
 def test_a_text_over_max_length_gets_spacys_refusal(nlp):

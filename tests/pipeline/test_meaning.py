@@ -1,51 +1,59 @@
-import re
+"""The shipped pipeline gives the values that the words state."""
 
-import numpy as np
 import pytest
 
-from spacy_sprl.core.schema import Role
-from spacy_sprl.decoding.candidates import Candidate
-from spacy_sprl.pipeline.meaning import MEANING_OUTPUTS, read_meaning
-from spacy_sprl.pipeline.slots import Window
+
+def relations(nlp, text):
+    return nlp(text)._.spatial_relations
 
 
-def bearing_of(text, pivot, direction):
-    starts, ends = zip(*(word.span() for word in re.finditer(r"\S+", text)), strict=True)
-    count = len(starts)
-    window = Window(list(range(count)), list(starts), list(ends), range(count))
-    candidate = Candidate(((pivot, (0, 1)), (Role.DIRECTION, direction)))
-    return read_meaning(window, candidate, np.zeros((count, MEANING_OUTPUTS)), text)["bearing"]
-
-
-@pytest.mark.parametrize("pivot", [Role.MOTION_INDICATOR, Role.SPATIAL_INDICATOR])
 @pytest.mark.parametrize(
-    ("text", "bearing"),
+    ("text", "sides"),
     [
-        ("Go on a bearing of 140 degrees", 140),
-        ("Go on heading\n250 degrees", 250),
-        ("Go on due north", 0),
-        ("Turn by 140 degrees", None),
+        ("The cup is at the right side of the laptop.", {"RIGHT"}),
+        ("Put the pen to the left of the desk.", {"LEFT"}),
+        ("Walk to the right side of the bed.", {"RIGHT"}),
+        ("The cup is to the top-left of the plate.", {"ABOVE", "LEFT"}),
+        ("The cup is above and to the left of the plate.", {"ABOVE", "LEFT"}),
     ],
 )
-def test_degrees_are_a_bearing_only_where_the_text_says_so(pivot, text, bearing):
-    count = len(text.split())
-    assert bearing_of(text, pivot, (count - 2, count)) == bearing
+def test_sides(nlp, text, sides):
+    found = relations(nlp, text)
+    assert {relation.orientation for relation in found} <= sides
+    assert {predicate for relation in found for predicate in relation.predicates} == sides
 
 
-@pytest.mark.parametrize("pivot", [Role.MOTION_INDICATOR, Role.SPATIAL_INDICATOR])
 @pytest.mark.parametrize(
-    ("text", "words", "bearing"),
+    ("text", "offsets"),
     [
-        ("Go south west now", (1, 2), 225),
-        ("Go south - westwards now", (3, 4), 225),
-        ("Go north north\nwest now", (1, 3), 337.5),
-        ("Go south , west or north east", (1, 2), 180),
+        ("The inn is a mile and a half from the village.", [(2414, None)]),
+        ("The pier is six point five km from the lighthouse.", [(6500, None)]),
+        ("The hut is 6 feet, 2 inches north of the lake.", [(1.88, 0)]),
+        ("The hook is 3'4\" from the corner.", [(1.016, None)]),
+        ("The hook is 8 in below the rail.", [(0.2032, None)]),
+        ("The site is 4 air miles NNE of Benson.", [(6437, 22.5)]),
+        ("We hiked 2 to 3 miles along the river.", [(None, None)]),
+        ("We drove at 60 miles an hour to the lake.", [(None, None)]),
+        ("The pub is a 5m walk from the station.", [(None, None)]),
+        ("The hut is 5 km north by east of the lake.", [(5000, 11.25)]),
+        ("The hut is 5 km S 30 W of the lake.", [(5000, 210)]),
+        ("The site is 2 mi N and 3 mi E of Benson.", [(3219, 0), (4828, 90)]),
+        ("The nest is ca. 5 mi. NNE of Tucson.", [(8047, 22.5)]),
+        ("The well is 200 ft. W. of the barn.", [(60.96, 270)]),
     ],
 )
-def test_a_compass_point_is_read_whole_though_the_span_holds_part_of_it(pivot, text, words, bearing):
-    assert bearing_of(text, pivot, words) == bearing
+def test_numbers(nlp, text, offsets):
+    found = sorted((relation.meters, relation.bearing) for relation in relations(nlp, text))
+    assert found == [(meters and pytest.approx(meters, rel=0.001), bearing) for meters, bearing in offsets]
 
 
-def test_an_axis_is_no_bearing_but_a_motion_along_it_has_one():
-    assert bearing_of("runs north to south", Role.SPATIAL_INDICATOR, (3, 4)) is None
-    assert bearing_of("flew north to south", Role.MOTION_INDICATOR, (3, 4)) == 180
+@pytest.mark.parametrize(
+    ("text", "goal"),
+    [
+        ("Put the vase in the middle of the table.", "the table"),
+        ("Put the fork in the front of the drawer.", "the drawer"),
+        ("We drove from Sacramento, Calif. to Reno.", "Reno"),
+    ],
+)
+def test_goals(nlp, text, goal):
+    assert [relation.goal.text for relation in relations(nlp, text) if relation.goal] == [goal]
