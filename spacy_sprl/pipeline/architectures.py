@@ -8,6 +8,7 @@ import numpy as np
 from spacy.util import registry
 from thinc.api import Model, NumpyOps, Shim
 
+from ..entities import network as linker
 from ..models.batches import Inputs
 
 Network = Model[list[Inputs], list[np.ndarray]]
@@ -39,6 +40,12 @@ def span_scorer(width: int = 256, key_width: int = 24, dropout: float = 0.1) -> 
 def marked_reader(width: int = 192, hidden_width: int = 128, depth: int = 1, dropout: float = 0.1) -> Network:
     settings = {"kind": "reader", "width": width, "hidden_width": hidden_width, "depth": depth, "dropout": dropout}
     return _network("sprl_reader", _torch_shims().HeadShim(settings))
+
+
+@registry.architectures("spacy-sprl.Linker.v1")
+def entity_linker(width: int = 96, depth: int = 2, ranker_width: int = 96, dropout: float = 0.15) -> Model:
+    """The networks of `sprl_entities`. They run in Thinc, so they need no export."""
+    return linker.build(width, depth, ranker_width, dropout)
 
 
 @registry.architectures("spacy-sprl.OnnxNetwork.v1")

@@ -14,6 +14,7 @@ from ..scoring.examples import score_examples
 from ..text import tokenizer  # noqa: F401 (registers it)
 from . import architectures  # noqa: F401 (registers them)
 from .encoder import Encoder
+from .entities import EntityLinker
 from .pivots import PivotTagger
 from .relations import RelationBuilder
 from .roles import RoleCategorizer, WindowSuggester
@@ -138,3 +139,19 @@ def make_relations(
         keep_vectors=keep_vectors,
         scorer=scorer,
     )
+
+
+@Language.factory(
+    "sprl_entities",
+    requires=["doc._.sprl_encoding", "doc._.spatial_relations"],
+    assigns=["doc._.spatial_entities"],
+    default_config={
+        "model": {"@architectures": "spacy-sprl.Linker.v1"},
+        "threshold": 0.35,
+        "clusters_prefix": "coref_clusters",
+    },
+)
+def make_entities(
+    nlp: Language, name: str, model: Model, threshold: float, clusters_prefix: str | None
+) -> EntityLinker:
+    return EntityLinker(nlp.vocab, model, name, threshold=threshold, clusters_prefix=clusters_prefix)

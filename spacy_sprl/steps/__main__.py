@@ -6,10 +6,10 @@ import click
 from ..cli.finetune import finetune
 from ..core.errors import DataError
 from ..core.extras import MissingExtra
-from . import data, pipelines, unitor
+from . import data, entities, pipelines, unitor
 from .arguments import unquoted
 
-main = click.CommandCollection(sources=[data.commands, pipelines.commands, unitor.commands])
+main = click.CommandCollection(sources=[data.commands, pipelines.commands, entities.commands, unitor.commands])
 
 main.add_command(finetune)
 
