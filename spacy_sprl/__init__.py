@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .display import render
     from .graph import to_graph
     from .pipeline.attach import add_to
+    from .scene import Scene
     from .tables import to_dataframe
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Orientation",
     "Predicate",
     "Role",
+    "Scene",
     "SpatialRelation",
     "add_to",
     "entities_of",
@@ -32,6 +34,7 @@ __all__ = [
 _MODULES = {
     "add_to": "pipeline.attach",
     "entities_of": "annotation.mentions",
+    "Scene": "scene",
     "SpatialRelation": "annotation.relation",
     "render": "display",
     "to_dataframe": "tables",
