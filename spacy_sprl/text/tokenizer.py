@@ -66,7 +66,8 @@ class Tokenizer(SpacyTokenizer):
         restored = Doc(self.vocab, words=words, spaces=(np.append(starts[1:], len(text)) > ends).tolist())
         # Special cases set norms of their own, as "not" for "n't".
         is_same = restored.to_array("ORTH") == doc.to_array("ORTH")
-        return restored.from_array([NORM], np.where(is_same, doc.to_array(NORM), restored.to_array(NORM)))
+        norms = np.where(is_same, doc.to_array(NORM), restored.to_array(NORM))
+        return restored.from_array([NORM], norms)  # type: ignore[arg-type]
 
 
 @registry.tokenizers("spacy-sprl.Tokenizer.v1")
