@@ -183,6 +183,13 @@ commands:
     deps: [en_sprl/pipeline, corpus/test]
     outputs: [metrics/test.json]
 
+  - name: lexicon
+    help: "Learn the sentence splitter's lexicon again, from the training documents"
+    script:
+      - "python -m spacy_sprl.steps lexicon assets/downloads spacy_sprl/text/lexicon.json"
+    deps: [corpus/fetched.txt]
+    outputs: [spacy_sprl/text/lexicon.json]
+
   - name: review
     help: "Write the labels of real text as .sprl files in corpus/review, to correct them"
     script:

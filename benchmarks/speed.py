@@ -54,7 +54,8 @@ def one_core(model: str, corpora: dict[str, list[str]], batch_size: int) -> dict
     import spacy_sprl  # noqa: F401
 
     nlp = spacy.load(model)
-    figures = {"Import and load, s": process_time() - start}
+    nlp("It lies two miles north of the mill.")  # the first quantity compiles a long pattern
+    figures = {"Import, load and first call, s": process_time() - start}
     latencies = []
     for _ in range(200):
         start = perf_counter()

@@ -6,6 +6,7 @@ import click
 
 from ..core.errors import DataError
 from ..core.extras import needs_extra
+from . import options
 
 
 @click.command()
@@ -16,7 +17,17 @@ from ..core.extras import needs_extra
 @click.option("--seed", default=0)
 @click.option("--gpu-id", default=-1, help="The GPU to train on, or -1 for the CPU.")
 @click.option("--overwrite", is_flag=True, help="Replace a pipeline that the output folder holds.")
-def finetune(annotations: Path, output: Path, model: str, steps: int, seed: int, gpu_id: int, overwrite: bool) -> None:
+@options.encoding
+def finetune(
+    annotations: Path,
+    output: Path,
+    model: str,
+    steps: int,
+    seed: int,
+    gpu_id: int,
+    overwrite: bool,
+    encoding: str | None,
+) -> None:
     """Teach a pipeline your own annotations.
 
     ANNOTATIONS is a file or a folder, in any of the annotation formats.
@@ -30,7 +41,7 @@ def finetune(annotations: Path, output: Path, model: str, steps: int, seed: int,
 
     from ..formats.folder import read_records
 
-    records = read_records(annotations)
+    records = read_records(annotations, encoding)
     with needs_extra("train"):
         from ..training.finetune import finetuned
     if gpu_id >= 0:

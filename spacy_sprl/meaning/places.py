@@ -13,7 +13,7 @@ _PART = r"(?:left|right|front|back|rear|top|bottom|middle|cent(?:er|re)|edge|cor
 _WHICH = r"(?:far|other|opposite|very|upper|lower|near|hand|(?:north|south|east|west)\w*)"
 # The annotation guide's fixed compounds, such as "in the middle of" and "on the far left side of".
 _COMPOUND = (
-    rf"(?:(?:the )?(?:(?:{_PART}|{_WHICH})[ -]+)*{_PART} of|(?:by )?way of|as far as|up and down|back and forth)"
+    rf"(?:(?:the )?(?:(?:{_PART}|{_WHICH})[ -]+)*{_PART} of|(?:by )?way of|as far as|in the direction of|up and down|back and forth)"
 )
 _LEAD = re.compile(
     rf"(?:(?:right|just|straight|directly) )?(?:(?:{_PREPOSITION} )+(?:{_COMPOUND} )?|(?!the ){_COMPOUND} )".replace(
@@ -23,7 +23,7 @@ _LEAD = re.compile(
 )
 _KINDS = {
     ("source",): re.compile(r"(?:(?:away|back|up|down|out|over|in|off) )?from\b"),
-    ("goal",): re.compile(r"(?:\w+ )?(?<!next )(?:to|into|onto|towards?)\b|as far as"),
+    ("goal",): re.compile(r"(?:\w+ )?(?<!next )(?:to|into|onto|towards?)\b|as far as|in the direction of"),
     ("via",): re.compile(r"(?:through|thru|via|by way of|past|along)$"),
     ("source", "via"): re.compile(r"out of$|off(?: of)?$"),
     ("goal", "via"): re.compile(r"(?:across|over|under|behind|between|on|onto|inside|up|down|a?round|beside|near)$"),

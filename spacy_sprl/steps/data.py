@@ -11,6 +11,7 @@ from ..corpus import convert as converting
 from ..corpus import fetch as fetching
 from ..corpus import labels
 from ..training.disputes import disputed
+from ..training.lexicon import write_lexicon
 from .arguments import paths
 
 commands = click.Group()
@@ -29,6 +30,13 @@ def convert(downloads: Path, assets: Path, output: Path) -> None:
     """Write the train, dev and test sets."""
     with needs_extra("train"):
         converting.convert(downloads, assets, output)
+
+
+@commands.command()
+@paths("downloads", "output")
+def lexicon(downloads: Path, output: Path) -> None:
+    """Learn which words the sentence splitter takes for whole words, and which for abbreviations."""
+    write_lexicon(downloads, output)
 
 
 @commands.command()

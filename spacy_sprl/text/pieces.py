@@ -62,7 +62,8 @@ class WordPieces:
 
     def encoder_inputs(self, words: list[Pieces]) -> tuple[np.ndarray, np.ndarray]:
         """The piece ids of a window, and each word's first piece and exclusive end."""
-        ids, extents = [self._opening], []
+        ids = [self._opening]
+        extents: list[int] = []
         for own, shares in words:
             first = len(ids) - (shares or not own)
             ids += own

@@ -1,9 +1,8 @@
 """Learns the sentence splitter's lexicon from the training documents, with no labels.
 
-It takes seconds: `python -m spacy_sprl.training.lexicon assets/downloads`.
+It takes seconds: `spacy project run lexicon`.
 """
 
-import argparse
 import json
 import re
 from collections import Counter, defaultdict
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from ..corpus.sources import SOURCES, documents
 from ..corpus.splits import split_of
-from ..text.lexicon import FILE, spelling
+from ..text.lexicon import spelling
 
 # A word, and if it has a stop, what follows that: a mark, a digit, a word, or nothing at the end of a paragraph.
 _WORD = re.compile(
@@ -77,15 +76,8 @@ def _is_never_last(use: Counter[str]) -> bool:
     return stops >= 10 and use["end"] <= 0.02 * stops
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("downloads", type=Path, help="the folder that `spacy project run fetch` fills")
-    downloads = parser.parse_args().downloads
+def write_lexicon(downloads: Path, output: Path) -> None:
     found = (document for source in SOURCES for document in documents(downloads, source))
     lists = learn(document.text for document in found if split_of(document.source, document.name) == "train")
-    FILE.write_text(json.dumps(lists, indent=0) + "\n", encoding="utf-8")
-    print(f"{FILE}: {', '.join(f'{len(words)} {name}' for name, words in lists.items())}")
-
-
-if __name__ == "__main__":
-    main()
+    output.write_text(json.dumps(lists, indent=0) + "\n", encoding="utf-8")
+    print(f"{output}: {', '.join(f'{len(words)} {name}' for name, words in lists.items())}")
