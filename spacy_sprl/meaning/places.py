@@ -13,7 +13,8 @@ _PART = r"(?:left|right|front|back|rear|top|bottom|middle|cent(?:er|re)|edge|cor
 _WHICH = r"(?:far|other|opposite|very|upper|lower|near|hand|(?:north|south|east|west)\w*)"
 # The annotation guide's fixed compounds, such as "in the middle of" and "on the far left side of".
 _COMPOUND = (
-    rf"(?:(?:the )?(?:(?:{_PART}|{_WHICH})[ -]+)*{_PART} of|(?:by )?way of|as far as|in the direction of|up and down|back and forth)"
+    rf"(?:(?:the )?(?:(?:{_PART}|{_WHICH})[ -]+)*{_PART} of|(?:by )?way of|the direction of|as far as|"
+    r"up and down|back and forth)"
 )
 _LEAD = re.compile(
     rf"(?:(?:right|just|straight|directly) )?(?:(?:{_PREPOSITION} )+(?:{_COMPOUND} )?|(?!the ){_COMPOUND} )".replace(
