@@ -20,6 +20,8 @@ from .check import check
 from .convert import convert
 from .evaluate import evaluate
 from .finetune import finetune
+from .georeference import georeference
+from .scene import scene
 from .serve import serve
 
 __all__ = ["main"]
@@ -44,7 +46,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[annotate, check, convert, evaluate, finetune, serve],
+    commands=[annotate, check, convert, evaluate, finetune, georeference, scene, serve],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 100},
 )
 @click.version_option(package_name="en_sprl", message="spacy-sprl %(version)s")

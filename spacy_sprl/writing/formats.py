@@ -20,4 +20,5 @@ FORMATS = {
     "xml": Format(".xml", "spacy_sprl.writing.documents:write_xml"),
     "html": Format(".html", "spacy_sprl.writing.documents:write_html"),
     "spacy": Format(".spacy", "spacy_sprl.writing.documents:write_docs"),
+    "geojson": Format(".geojson", "spacy_sprl.writing.places:write_geojson"),  # it also takes `atlas`
 }
