@@ -9,12 +9,11 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from .annotation.inputs import checked_doc
-from .annotation.mentions import entity_index
 from .annotation.relation import SpatialRelation
-from .core.entities import fullest_name
 from .core.extras import needs_extra
 from .core.schema import PLACE_FIELDS, field_spans
 from .formats.xml_text import writable
+from .scene import Scene
 from .tables import relation_row
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ def to_graph(doc: Doc | Span, *, merge: bool = False) -> "networkx.MultiDiGraph"
 
     graph = networkx.MultiDiGraph()
     relations = checked_doc(doc)._.spatial_relations
-    nodes = _Nodes(graph, doc.doc, merge)
+    nodes = _Nodes(graph, Scene(doc) if merge else None)
     for index, relation in enumerate(relations):
         # Graph formats and networkx.node_link_data keep "source" for an edge's first node. The edges hold the places.
         fields = {
@@ -51,10 +50,9 @@ def to_graph(doc: Doc | Span, *, merge: bool = False) -> "networkx.MultiDiGraph"
 class _Nodes:
     """Adds each thing to the graph once, under a name of its own."""
 
-    def __init__(self, graph: "networkx.MultiDiGraph", doc: Doc, merge: bool) -> None:
+    def __init__(self, graph: "networkx.MultiDiGraph", scene: Scene | None) -> None:
         self._graph = graph
-        self._index = entity_index(doc) if merge else None
-        self._clusters = doc._.spatial_entities if merge else []
+        self._scene = scene
         self._names: dict[Hashable, str] = {}
         self._repeats: Counter[str] = Counter()
 
@@ -62,13 +60,9 @@ class _Nodes:
         """One node, or several for a plural."""
         if span is None:
             return [self._add(object(), "?", None)]
-        offsets = span.start_char, span.end_char
-        if self._index is None:
-            return [self._add(offsets, span.text, span)]
-        entities = [(n, self._index.names[n], self._clusters[n][0]) for n in self._index.numbers(offsets)]
-        if not entities:
-            return [self._add(offsets, fullest_name([span.text]) or span.text, span)]
-        return [self._add(number, name or first.text, first) for number, name, first in entities]
+        if self._scene is None or (entity := self._scene.entity(span)) is None:
+            return [self._add((span.start_char, span.end_char), span.text, span)]
+        return [self._add(one, one.name, one.mentions[0]) for one in entity.members or [entity]]
 
     def _add(self, key: Hashable, text: str, span: Span | None) -> str:
         if key not in self._names:

@@ -41,6 +41,13 @@ EXAMPLES = {
         - trajector: ? | motion: go | path: into the shed | goal: the shed | negated
     """,
 }
+STORY = """
+    The key is in a tin. Anna carried the tin to the shed, and put it on a shelf. The shelf is in the shed.
+    - trajector: The key | indicator: in#1 | landmark: a tin
+    - trajector: the tin | motion: carried | path: to the shed | goal: the shed
+    - trajector: it | motion: put | path: on a shelf | goal: a shelf
+    - trajector: The shelf | indicator: in#2 | landmark: the shed#2
+"""
 
 
 def shoot(tab: Page, name: str) -> None:
@@ -67,8 +74,13 @@ def main() -> None:
         browser = driver.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
         tab = browser.new_page(viewport={"width": 840, "height": 100})
         for name, annotated in EXAMPLES.items():
-            tab.set_content(render(record_to_doc(record, blank)[0] for record in plain.loads(annotated)).html)
+            docs = [record_to_doc(record, blank)[0] for record in plain.loads(annotated)]
+            tab.set_content(render(docs, scene=False).html)
             shoot(tab, name)
+        story = blank.add_pipe("sentencizer")(record_to_doc(plain.loads(STORY)[0], blank)[0])
+        story._.spatial_entities = [[story[4:6], story[9:11], story[17:18]]]
+        tab.set_content(render(story).html)
+        shoot(tab, "scene")
         shoot_server(tab)
 
 

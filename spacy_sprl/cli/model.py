@@ -4,7 +4,6 @@ import spacy
 from spacy.language import Language
 
 from ..core.errors import DataError
-from ..jobs.predictions import Annotated as Annotated  # for table.py
 
 
 def load(name: str) -> Language:

@@ -6,7 +6,7 @@ from ..core.schema import MEANING_FIELDS, Role
 from ..jobs.console import counted
 from ..scoring.counting import RELATION_TASKS
 from ..scoring.mistakes import KINDS
-from .table import aligned
+from ..writing.columns import aligned
 
 _TASKS = {
     "A": "A: static roles",

@@ -12,44 +12,61 @@ from itertools import groupby, pairwise
 from spacy.tokens import Doc, Span
 
 from ..annotation.relation import SpatialRelation
-from ..core.schema import PLACE_FIELDS, Role, field_spans, role_spans
+from ..core.schema import PLACE_FIELDS, ROLE_MEANINGS, Role, field_spans, role_spans
+from ..scene import Scene
 from .layout import Mark, Passage, clusters, columns, lanes, passages
+from .scene_html import scene_markup
+from .tags import Tags, tag
 
 _WHITESPACE = re.compile(r"\s+")
 _SHORT_NAMES: dict[str, str] = {Role.SPATIAL_INDICATOR: "indicator", Role.MOTION_INDICATOR: "motion"}
 
 
-def doc_markup(shown: Doc | Span) -> str:
+def doc_markup(shown: Doc | Span, with_scene: bool) -> str:
     found = passages(shown)
-    body = "".join(_passage(shown.doc, passage) for passage in found)
-    if not any(passage.relations for passage in found):
+    has_relations = any(passage.relations for passage in found)
+    scene = Scene(shown) if with_scene and has_relations else None
+    tags = Tags(scene)
+    body = "".join(_passage(shown.doc, passage, tags) for passage in found)
+    if scene is not None:
+        body += scene_markup(scene, tags)
+    if not has_relations:
         body += '<div class="sprl-none">No spatial relations.</div>\n'
     # Without the last two classes, Jupyter would typeset the text between two dollar signs.
     return f'<div class="sprl tex2jax_ignore mathjax_ignore">\n{body}</div>\n'
 
 
-def _passage(doc: Doc, passage: Passage) -> str:
+def legend() -> str:
+    keys = [
+        f'<span class="sprl-key {_role_class(role)}">{_role_name(role)}</span> {meaning[0].lower()}{meaning[1:]}'
+        for role, meaning in ROLE_MEANINGS.items()
+    ]
+    keys += ["<b>1</b> the relation that a role belongs to", f"{tag('A')} mentions with the same letter are one thing"]
+    return f'<div class="sprl-legend">{"".join(f"<div>{key}</div>" for key in keys)}</div>\n'
+
+
+def _passage(doc: Doc, passage: Passage, tags: Tags) -> str:
     pieces = []
     position = passage.start
     starts = {mark.start for mark in passage.marks}
     for (start, end), marks in clusters(passage.marks).items():
         if end < passage.end and end not in starts and doc[end].is_punct and not doc[end - 1].whitespace_:
             end += 1  # or the comma could wrap to a line of its own
-        pieces += [escape(doc[position:start].text_with_ws), _cluster(doc[start:end], marks), doc[end - 1].whitespace_]
+        pieces += [tags.text(doc[position:start]), _cluster(doc[start:end], marks, tags), doc[end - 1].whitespace_]
         position = end
-    pieces.append(escape(doc[position : passage.end].text_with_ws))
+    pieces.append(tags.text(doc[position : passage.end]))
     rows = "".join(_relation(number, relation) for number, relation in passage.relations.items())
     return f'<div class="sprl-passage">\n<div class="sprl-text">{"".join(pieces).strip()}</div>\n{rows}</div>\n'
 
 
-def _cluster(words: Span, marks: list[Mark]) -> str:
+def _cluster(words: Span, marks: list[Mark], tags: Tags) -> str:
     rows = lanes(marks)
     grids = []
     for edges in columns(words, marks):
         cells = []
         for start, end in pairwise(edges):
-            text = words.doc[start:end].text if end == words.end else words.doc[start:end].text_with_ws
-            cells.append(f'<span class="sprl-words">{escape(_WHITESPACE.sub(" ", text))}</span>')
+            text = _WHITESPACE.sub(" ", tags.text(words.doc[start:end]))
+            cells.append(f'<span class="sprl-words">{text.rstrip() if end == words.end else text}</span>')
         for row, lane in enumerate(rows, 2):
             cells += [_mark(mark, row, edges) for mark in lane if mark.start < edges[-1] and edges[0] < mark.end]
         grids.append(f'<span class="sprl-cluster">{"".join(cells)}</span>')

@@ -7,9 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from ..annotation.inputs import Docs, each_doc
-from .doc_html import doc_markup
+from .doc_html import doc_markup, legend
 
 _STYLE = f"<style>\n{files(__package__).joinpath('picture.css').read_text(encoding='utf-8')}</style>\n"
+_LEGEND = legend()
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -55,14 +56,17 @@ class Picture:
         return self.fragment
 
 
-def render(docs: Docs) -> Picture:
-    """Draw the roles and relations of a Doc, a Span, or several."""
-    return Picture("".join(map(doc_markup, each_doc(docs))))
+def render(docs: Docs, *, scene: bool = True) -> Picture:
+    """Draw the roles and relations of a Doc, a Span, or several, and unless `scene` is false what they add up to."""
+    markup = "".join(doc_markup(doc, scene) for doc in each_doc(docs))
+    return Picture(markup + _LEGEND if scene and 'class="sprl-relation"' in markup else markup)
 
 
 def page(fragments: Iterable[str], title: str) -> Iterator[str]:
-    """A whole page around HTML fragments, piece by piece. The pictures among them share one style sheet."""
+    """A whole page around HTML fragments, piece by piece. The pictures among them share a style sheet and legend."""
     yield _HEAD.format(title=escape(title), style=_STYLE)
+    needs_legend = False
     for fragment in fragments:
-        yield fragment.replace(_STYLE, "")
-    yield "</body>\n</html>\n"
+        needs_legend |= _LEGEND in fragment
+        yield fragment.replace(_STYLE, "").replace(_LEGEND, "")
+    yield _LEGEND * needs_legend + "</body>\n</html>\n"

@@ -143,8 +143,8 @@ class Mentions:
         self._here: set[Entity] = set()
         self._owners: dict[Entity, str] = {}
 
-    def entity(self, span: Span, *, pair: bool = False) -> Entity:
-        """With `pair`, "A and B" is two things."""
+    def entity(self, span: Span, *, pair: bool = False, apart: Entity | None = None) -> Entity:
+        """With `pair`, "A and B" is two things. A name alone does not make it the entity `apart`: "a box on a box"."""
         if (span.start, span.end) not in self._of_span:
             numbers = self._index.numbers((span.start_char, span.end_char))
             if pair and len(numbers) < 2 and len(parts := _conjuncts(span)) > 1:
@@ -152,7 +152,7 @@ class Mentions:
             elif numbers:
                 entity = self._cast.group(map(self._linked, numbers))
             else:
-                entity = self._unlinked(span)
+                entity = self._unlinked(span, apart)
             if entity.members:
                 self._cast.mention(entity, span)
             self._of_span[span.start, span.end] = entity
@@ -229,7 +229,7 @@ class Mentions:
             found = self._cast.shortened_to(name)
         return found[0] if len(found) == 1 and found[0] not in self._here else None
 
-    def _unlinked(self, span: Span) -> Entity:
+    def _unlinked(self, span: Span, apart: Entity | None) -> Entity:
         cast, wording = self._cast, self._prose.words(span)
         if (person := self.speaker(span)) is not None:
             if person not in cast.speakers:
@@ -238,7 +238,7 @@ class Mentions:
         elif (name := fullest_name([span.text])) is None:
             cast.call(entity := cast.new(_pronoun_name(wording)), wording)
         else:
-            entity = self._namesake(wording) or self._in_earlier_doc([span], name) or cast.new(name)
+            entity = self._namesake(wording, apart) or self._in_earlier_doc([span], name) or cast.new(name)
             cast.call(entity, name)
             if (owner := wording.partition(" ")[0]) in _OWNERS:
                 self._owners[entity] = owner
@@ -246,11 +246,13 @@ class Mentions:
         self._here.add(entity)
         return entity
 
-    def _namesake(self, wording: str) -> Entity | None:
+    def _namesake(self, wording: str, apart: Entity | None) -> Entity | None:
         """The latest thing in these words, unless they bring in a new one, or name another owner."""
         first = wording.partition(" ")[0] if " " in wording else ""
         for entity in reversed(self._cast.called(wording)[-10:]):
-            is_new = first == "another" or (first in ("a", "an") and self._clusters and entity in self._here)
+            # Where a Doc has links, they would have joined "a jar" or "his bag" to an earlier one.
+            was_left_apart = first in {"a", "an", *_OWNERS} and self._clusters and entity in self._here
+            is_new = first == "another" or was_left_apart or entity is apart
             if not is_new and (first not in _OWNERS or self._owners.get(entity, first) == first):
                 return entity
         return None

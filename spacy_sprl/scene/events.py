@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 
 from ..annotation.anchored import covering
 from ..annotation.relation import SpatialRelation
-from ..core.schema import Modality, Predicate
+from ..core.schema import Modality, Predicate, Role, role_spans
 from ..meaning.predicates import goal_predicates
 from .entities import Cast, Entity, Mentions
 from .facts import SIDES
@@ -26,7 +26,7 @@ _ONWARD = re.compile(r"(?:(?:on|back|then|thence) )*(?:to|into|onto) ", re.IGNOR
 _SUBORDINATE = re.compile(
     r"(?:^|(?P<main>\w+),? )(?P<word>after|before)(?: (?:i|we|you|s?he|they|having))?(?: ha\w+)?$"
 )
-_LINKING_SIDES = re.compile(r",? ?(?:and|but)?(?: \w+ly| a (?:little|bit)| just| off)?")
+_LINKING_SIDES = re.compile(r"(?:,|(?:, )?(?:and|but))(?: \w+ly| a (?:little|bit)| just| off)?(?: to)?")
 
 
 class Goal(NamedTuple):
@@ -73,7 +73,7 @@ class Event:
 
     @cached_property
     def clause(self) -> str:
-        """The words from the trajector to the pivot, such as "used to be" or "is now", and those that open the clause."""
+        """The words before the trajector, a bar, and those from there to the pivot: "later | the key was"."""
         start, pivot = self.sentence[0], self.relation.pivot.start_char
         first = min(pivot, self.relation.trajector.start_char if self.relation.trajector else pivot)
         opening = self.prose.between(max(start, first - 30), first)
@@ -81,12 +81,14 @@ class Event:
 
 
 def read_events(parts: list[Doc | Span], cast: Cast) -> list[Event]:
-    docs = {id(part.doc): part.doc for part in parts}
+    docs: dict[int, list[Span]] = defaultdict(list)
+    for part in parts:
+        docs[id(part.doc)].append(part[:])
     relations = [part._.spatial_relations for part in parts]
     of_doc = defaultdict(list)
     for part, found in zip(parts, relations, strict=True):
         of_doc[id(part.doc)] += found
-    readers = {key: _Reader(cast, Prose(doc), of_doc[key]) for key, doc in docs.items()}
+    readers = {key: _Reader(cast, Prose(spans), of_doc[key]) for key, spans in docs.items()}
     events = []
     for part, found in zip(parts, relations, strict=True):
         events += readers[id(part.doc)].read(part[:], list(found))
@@ -126,11 +128,13 @@ class _Reader:
         elif event.verb.endswith("ed") or event.verb in PAST:  # a diary's "Walked to the lake"
             is_quoted = self._prose.speech(relation.pivot.start_char) is not None
             event.narrated = not is_quoted and self._prose.opens_clause(relation.pivot)
-        event.landmark = relation.landmark and entity(relation.landmark, pair=between)
+        event.landmark = relation.landmark and entity(relation.landmark, pair=between, apart=event.thing)
         event.source = relation.source and entity(relation.source)
         event.via = tuple(map(entity, relation.via))
         if relation.goal is not None:
-            event.goals = [Goal(entity(relation.goal, pair=between), relation.predicates, relation.goal)]
+            event.goals = [
+                Goal(entity(relation.goal, pair=between, apart=event.thing), relation.predicates, relation.goal)
+            ]
             event.goals += self._further_goals(relation, relation.goal)
         elif event.verb in STOPPING and event.landmark and relation.landmark:
             event.goals = [Goal(event.landmark, relation.predicates, relation.landmark)]
@@ -141,24 +145,31 @@ class _Reader:
             event.agent = self._cast.group(map(self._mentions.entity, subjects))
 
     def _further_goals(self, relation: SpatialRelation, goal: Span) -> Iterator[Goal]:
-        """In "to the shed and then to the house", the relation's field holds only the first."""
-        for path in relation.paths:
-            lead = _ONWARD.match(path.text) if path.start >= goal.end else None
-            if lead and re.search(r",|\b(?:and|then)\b", self._prose.between(goal.end_char, path.start_char)):
-                place = covering(path.doc, (path.start_char + lead.end(), path.end_char))
-                predicates = goal_predicates(self._prose.words(relation.motion_indicator), lead[0])
-                if "or" not in self._prose.between(goal.end_char, path.start_char).split():
-                    yield Goal(self._mentions.entity(place), predicates, place)
+        """In "to the shed and then to the house", or "for Lima and Cusco", the relation's field has only the first."""
+        verb, last, predicates = self._prose.words(relation.motion_indicator), goal, relation.predicates
+        for path in (path for path in relation.paths if path.start >= goal.end):
+            link = self._prose.between(last.end_char, path.start_char)
+            is_other_place = any(path.start <= one.start < path.end for one in (relation.source, *relation.via) if one)
+            if is_other_place or not re.search(r",|\b(?:and|then)\b", link) or "or" in link.split():
+                continue
+            if lead := _ONWARD.match(path.text):
+                last = covering(path.doc, (path.start_char + lead.end(), path.end_char))
+                predicates = goal_predicates(verb, lead[0])
+            elif link in ("and", ",", ", and") and (path[0].is_title or path[0].lower_ == "the"):
+                last = path
+            else:
+                continue
+            yield Goal(self._mentions.entity(last), predicates, last)
 
     def _shared_landmark(self, event: Event) -> Entity | None:
-        """In "above the door and to the left", both sides are the door's."""
-        relation = event.relation
-        start = min(span.start_char for span in (relation.pivot, relation.direction, relation.distance) if span)
+        """In "above the door and to the left", both sides are the door's. "On the left" may be the viewer's."""
+        own = _extent(event.relation)
+        if self._prose.between(*own).startswith(("on ", "at ")):
+            return None
         for other in event.siblings:
-            landmark = other.relation.landmark
-            if landmark is not None and other.relation.predicates & SIDES and landmark.end_char <= start:
-                link = self._prose.between(landmark.end_char, start)
-                if _LINKING_SIDES.fullmatch(link) and link:
+            if other.relation.landmark is not None and other.relation.predicates & SIDES:
+                first, second = sorted([own, _extent(other.relation)])
+                if _LINKING_SIDES.fullmatch(self._prose.between(first[1], second[0])):
                     return other.landmark
         return None
 
@@ -168,6 +179,8 @@ class _Reader:
 
     def _unlabelled(self, pattern: re.Pattern[str], part: Span) -> Iterator[tuple[Span, Span]]:
         """Each of these verbs that is no motion already, with its object."""
+        if not len(part):
+            return
         for match in pattern.finditer(self._prose.text, part.start_char, part.end_char):
             verb = covering(part.doc, match.span())
             if verb.start not in self._verbs and (
@@ -213,3 +226,9 @@ def _time(event: Event) -> tuple[int, int]:
             [position, *(other.relation.pivot.start_char for other in event.siblings if not other.is_motion)]
         )
     return position, 1
+
+
+def _extent(relation: SpatialRelation) -> tuple[int, int]:
+    """Of the words that say where, without the trajector."""
+    spans = [span for role, span in role_spans(relation) if role != Role.TRAJECTOR]
+    return min(span.start_char for span in spans), max(span.end_char for span in spans)

@@ -8,7 +8,7 @@ from ..annotation.relation import SpatialRelation
 from .entities import Entity, each
 from .events import Event
 from .facts import PLACINGS
-from .vocabulary import NO_PLACES, head_noun
+from .vocabulary import NO_GOALS, NO_PLACES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +66,7 @@ def legs(
             continue
         mover = next((one for one in named if one in along), along[0] if along else event.thing)
         source, via = _place(event.source), tuple(filter(_place, event.via))
-        goals = [goal for goal in event.goals if _place(goal.place)]
+        goals = [goal for goal in event.goals if _place(goal.place) and goal.mention.text not in NO_GOALS]
         if not (source or via or goals or relation.meters is not None or relation.bearing is not None):
             continue
         seen.add(key)
@@ -89,9 +89,8 @@ def legs(
 
 
 def _place(entity: Entity | None) -> Entity | None:
-    """Nobody travels to "my feet" or along "my way". A name with a capital, such as "Beachy Head", is a place."""
-    is_idiom = entity is not None and entity.name.islower() and " " not in entity.name
-    return None if is_idiom and entity and head_noun(entity.name) in NO_PLACES else entity
+    """Nobody travels to "my feet" or along "my way"."""
+    return None if entity is None or entity.name in NO_PLACES else entity
 
 
 def _end(leg: Leg) -> Entity | None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from ..annotation.relation import SpatialRelation
-from ..core.schema import Modality, Predicate
+from ..core.schema import Modality, Predicate, role_spans
 from ..meaning.numbers import in_digits
 from ..meaning.predicates import static_predicates
 from ..meaning.sides import named_sides
@@ -17,15 +17,20 @@ from .facts import COMPASS
 from .vocabulary import CARRYING, GIVING, ON_THE_BODY, PUTTING, TAKING, TURNING, head_noun, words
 
 P = Predicate
-_CLAUSE_END = re.compile(r"[,;:!?]|\.(?!\d)|\b(?:and|then|until|before|after|so|when|to face|at|towards?)\b")
+_CLAUSE_END = re.compile(
+    r"[,;:!?]|\.(?!\d)|\b(?:and|then|until|before|after|so|when|at|towards?|to(?! (?:the|your|left|right|\d+)\b))\b"
+)
 _DEGREES = re.compile(r"(\d+(?:\.\d+)?) ?-?(?:°|deg(?:ree)?s?\b)|\b(?:an? )(90|180|360)\b")
 _NAMED_TURNS = {
     r"\b(?:full|complete) (?:turn|circle)": 360.0,
     r"\bquarter": 90.0,
-    r"\b(?:a?round(?! (?:the|a|an|this|that)\b)|back|u ?-?turn|about|half (?:a )?turn|(?:other|opposite) (?:way|dir))": 180.0,
+    r"\b(?:a?round(?! (?:the|a|an|this|that)\b)|back|about)\b": 180.0,
+    r"\b(?:u ?-?turn|half (?:a )?turn|(?:other|opposite) (?:way|direction))": 180.0,
 }
 _SLIGHT = re.compile(r"slight|\b(?:veer|bear|bit|little|half|diagonal)")
-_CORNERING = words("hang make take do")  # "hang a left"
+_CORNERING = re.compile(
+    r"(?:hang|make|take|do) (?:(?!steps?\b|paces?\b|way\b)\w+ ){0,2}(?:left|right|(?:u ?- ?)?turns?)\b"
+)
 _MOVING = words("move return transfer send push relocate")
 # These need an object, so with none they are about the last thing handled: "pick up the cup and place on the shelf".
 _TRANSITIVE = (PUTTING - words("set hang leave drop")) | words("pick grab remove lift bring carry fetch deliver")
@@ -62,7 +67,7 @@ class Step:
             self.meters is not None and f"{self.meters:g} m",
             self.degrees is not None and f"{self.degrees:g}°",
             " ".join(sorted(self.predicates)) or (self.goal and "towards"),
-            self.goal,
+            self.goal and {"I": "me", "we": "us"}.get(self.goal.name, self.goal.name),
         ]
         return " ".join(str(part) for part in parts if part)
 
@@ -88,7 +93,8 @@ def steps(events: Iterable[Event]) -> list[Step]:
     found: list[Step] = []
     in_hand: list[Entity] = []
     for event in events:
-        if event.relation.modality != Modality.COMMAND or event.relation.negated:
+        is_told = event.relation.modality == Modality.COMMAND or (found and _is_purpose(event, found[-1]))
+        if not is_told or event.relation.negated:
             continue
         if not _is_about_a_thing(event):
             if found and _only_says_what_to_face(event, found[-1]):
@@ -103,6 +109,16 @@ def steps(events: Iterable[Event]) -> list[Step]:
                 if thing and step.action == Action.TAKE:
                     in_hand.append(thing)
     return found
+
+
+def _is_purpose(event: Event, last: Step) -> bool:
+    """In "turn right to reach the sink", reaching it is part of the command, whatever its modality."""
+    relation = event.relation
+    if relation.modality is None or relation.trajector is not None or last.relation.pivot.doc is not event.prose.doc:
+        return False
+    end = max(span.end_char for _, span in role_spans(last.relation))
+    gap = relation.pivot.start_char - end
+    return 0 < gap < 20 and bool(re.fullmatch(r"(?:again|,)? ?to", event.prose.between(end, end + gap)))
 
 
 def _is_about_a_thing(event: Event) -> bool:
@@ -126,9 +142,9 @@ def _things(event: Event, in_hand: list[Entity], earlier: list[Step]) -> Iterabl
 def _only_says_what_to_face(event: Event, last: Step) -> bool:
     """ "Turn left to face the sink" is one step."""
     relation, earlier = event.relation, last.relation.pivot
-    is_purpose = P.FACES in relation.predicates and event.clause.endswith("to | ") and event.landmark is not None
+    is_facing = P.FACES in relation.predicates and event.clause.endswith("to | ") and event.landmark is not None
     is_same_sentence = earlier.doc is event.prose.doc and earlier.start_char >= event.sentence[0]
-    return is_purpose and is_same_sentence and last.thing is None and last.goal is None and last.action == Action.TURN
+    return is_facing and is_same_sentence and last.thing is None and last.goal is None and last.action == Action.TURN
 
 
 def _own_steps(event: Event) -> Iterator[Step]:
@@ -136,8 +152,8 @@ def _own_steps(event: Event) -> Iterator[Step]:
     relation = event.relation
     if not event.is_motion:
         if P.FACES in relation.predicates:
-            predicates = relation.predicates if event.landmark else _way(event)
-            yield Step(action=Action.TURN, goal=event.landmark, predicates=predicates, relation=relation)
+            facing = Step(action=Action.TURN, goal=event.landmark, predicates=relation.predicates, relation=relation)
+            yield facing if event.landmark else _turn(event, None)
         elif event.landmark is not None:  # "wait by the door"
             yield Step(action=Action.GO, goal=event.landmark, predicates=relation.predicates, relation=relation)
     elif _is_turn(event):
@@ -147,8 +163,7 @@ def _own_steps(event: Event) -> Iterator[Step]:
 
 
 def _is_turn(event: Event) -> bool:
-    is_cornering = event.verb in _CORNERING and not event.has_object
-    return event.verb in TURNING or (is_cornering and bool(re.search(r"left|right|turn", _own_words(event))))
+    return event.verb in TURNING or (not event.via and bool(_CORNERING.match(_own_words(event))))
 
 
 def _turn(event: Event, thing: Entity | None) -> Step:
@@ -239,17 +254,24 @@ def _handling(event: Event, thing: Entity | None, in_hand: list[Entity]) -> Iter
     source = _whereabouts(event)
     if verb in TURNING:
         yield _turn(event, thing)
-    elif verb in TAKING and (goal is None or head_noun(goal.place.name) in ON_THE_BODY) and not event.via:
+    elif verb == "pick" or (verb in TAKING and not event.via and (not goal or _is_on_the_body(goal))):
         if verb.startswith("fetch"):
             yield from _travels(event, Action.BRING, thing, source)
         elif not (verb.startswith("carr") and (thing in in_hand or verb == "carrying")):
             source = event.source or source or event.landmark
             yield Step(action=Action.TAKE, thing=thing, source=source, meters=relation.meters, relation=relation)
     elif (
-        verb in CARRYING | GIVING | TAKING - PUTTING and (goal is None or event.has_object) and _is_brought(verb, goal)
-    ) or verb in _MOVING and goal is not None and goal.predicates == {P.AT}:
+        (
+            verb in CARRYING | GIVING | TAKING - PUTTING
+            and (goal is None or event.has_object)
+            and _is_brought(verb, goal)
+        )
+        or verb in _MOVING
+        and goal is not None
+        and goal.predicates == {P.AT}
+    ):
         yield from _travels(event, Action.BRING, thing, source)
-    elif relation.trajector is not None and not event.has_object and not re.search(r"\bbe$", event.clause):
+    elif verb not in _TRANSITIVE and event.thing and not event.has_object and not re.search(r"\bbe$", event.clause):
         yield from _travels(event, Action.GO, thing)  # "Anna, go to the door"
     elif goal is None and (placed := _told_place(event)):
         yield Step(
@@ -261,6 +283,10 @@ def _handling(event: Event, thing: Entity | None, in_hand: list[Entity]) -> Iter
         )
     else:
         yield from _travels(event, Action.BRING if verb in CARRYING else Action.PUT, thing, source)
+
+
+def _is_on_the_body(goal: Goal) -> bool:
+    return head_noun(goal.place.name) in ON_THE_BODY
 
 
 def _is_brought(verb: str, goal: Goal | None) -> bool:

@@ -4,17 +4,19 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping
 
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Span, Token
 
-from .vocabulary import words
+from ..annotation.contents import contents
+from .vocabulary import PAST, words
 
 _SENTENCE_END = re.compile(r"[.!?]['\"”’)]*\s+|\n\s*\n")
-_SPEECH = re.compile(r"[“\"](?:(?!\n\s*\n)[^“”\"])*[”\"]")
-_INCHES = re.compile(r"(?<=\d)\"")
+_SPEECH = re.compile(r"(?:“|(?<!\w)\"(?=\S))(?:(?!\n\s*\n)[^“”\"])*[”\"]")
+_LONGEST_SPEECH = 3000
 _SUBJECT_PRONOUNS = words("i we you he she it they")
 _OBJECT_PRONOUNS = words("it them him her me us")
 _ARTICLES = words("the a an my our your his her its their this that")
 _BEFORE_VERB = words("am is are was were has have had been 'd 've ’d ’ve then also just now soon later all both first")
+_NO_SUBJECTS = words("not never who which nobody will would shall should can could may might must did does")
 _JOINING = words(", ; and but then before after while when so as until")
 _OPENERS = words(
     "then later next now soon yesterday today afterwards meanwhile first when after before while so and but"
@@ -31,14 +33,19 @@ _AFTER_NOUN = (
 class Prose:
     """One Doc's text. Positions are character offsets, unless they are named as tokens."""
 
-    def __init__(self, doc: Doc) -> None:
-        self.doc = doc
-        self.text = doc.text
+    def __init__(self, parts: list[Span]) -> None:
+        """It reads only round these parts of the Doc, so a Scene of one sentence of a book is quick."""
+        self.doc = doc = parts[0].doc
+        self.text = text = found.text if (found := contents(doc)) else doc.text
+        read = doc[min(part.start for part in parts) : max(part.end for part in parts)]
+        start, end = (read.start_char, read.end_char) if len(read) else (0, 0)
         if doc.has_annotation("SENT_START"):
-            self._starts = [sentence.start_char for sentence in doc.sents] or [0]
+            starts = [token.idx for token in read if token.is_sent_start]
         else:
-            self._starts = [0, *(end.end() for end in _SENTENCE_END.finditer(self.text))]
-        self._speeches = [speech.span() for speech in _SPEECH.finditer(_INCHES.sub("″", self.text))]
+            starts = [stop.end() for stop in _SENTENCE_END.finditer(text, start, end)]
+        self._starts = sorted({0, start, *starts, end})
+        start = max(0, start - _LONGEST_SPEECH, text.rfind("\n\n", 0, start))
+        self._speeches = [speech.span() for speech in _SPEECH.finditer(text, start, end + _LONGEST_SPEECH)]
 
     def words(self, span: Span | None) -> str:
         return "" if span is None else self.between(span.start_char, span.end_char)
@@ -124,8 +131,12 @@ class Prose:
             stop = start + (doc[start].lower_ in _SUBJECT_PRONOUNS)
             while doc[start].lower_ not in _SUBJECT_PRONOUNS and doc[stop].is_title and _is_content(doc[stop]):
                 stop += 1
-            if stop > start and doc[stop].is_alpha and doc[stop].lower_ not in _JOINING:
-                return self._with_partner(doc[start:stop], first)
+            # A capital at the start of a sentence does not show a name, as in "Last night" or "Let me".
+            if stop > start and (start > first or doc[start].lower_ in _SUBJECT_PRONOUNS or _is_verb(doc[stop])):
+                if doc[stop].is_alpha and doc[stop].lower_ not in _JOINING:
+                    return self._with_partner(doc[start:stop], first)
+                if doc[start - 1].lower_ == "and" and doc[stop].text == ",":  # "and Susan, out of breath, gave it"
+                    return []
         return []
 
 
@@ -133,8 +144,12 @@ def _is_adverb(token: Token) -> bool:
     return token.is_lower and token.text.endswith("ly") and token.text != "family"
 
 
+def _is_verb(token: Token) -> bool:
+    return token.lower_.endswith(("ed", "s")) or token.lower_ in PAST | _BEFORE_VERB or _is_adverb(token)
+
+
 def _is_content(token: Token) -> bool:
-    closed = (_ARTICLES, _PREPOSITIONS, _JOINING, _OPENERS, _BEFORE_VERB, ("not", "never", "who", "which", "nobody"))
+    closed = (_ARTICLES, _PREPOSITIONS, _JOINING, _OPENERS, _BEFORE_VERB, _NO_SUBJECTS)
     is_opener = token.lower_.endswith(("ally", "ntly", "enly", "tely", "owly", "ckly", "ully"))
     return token.is_alpha and not (is_opener and len(token) > 5) and not any(token.lower_ in kind for kind in closed)
 

@@ -1,6 +1,6 @@
 """Scene."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
@@ -90,7 +90,9 @@ class Scene:
         persons = {SPEAKERS.get(one.strip().lower()) for one in asked if isinstance(one, str)}
         is_narrator = bool(party & narrators or persons & {"I", "we"})
         party |= narrators if is_narrator else set()
-        return list(legs(self._events, self._story.movers, party, is_narrator=is_narrator))
+        numbers = sorted({number for one in party for number in self._event_numbers.get(one, ())})
+        events = self._events if is_narrator else [self._events[number] for number in numbers]
+        return list(legs(events, self._story.movers, party, is_narrator=is_narrator))
 
     def plan(self) -> list[Step]:
         """The commands, in order. What is forbidden is left out."""
@@ -104,6 +106,15 @@ class Scene:
         docs = {key: number for number, key in enumerate(dict.fromkeys(id(event.prose) for event in self._events))}
         events = sorted(self._events, key=lambda event: (docs[id(event.prose)], event.relation.pivot.start))
         return {id(event.relation): number for number, event in enumerate(events)}
+
+    @cached_property
+    def _event_numbers(self) -> dict[Entity, list[int]]:
+        """So that asking for the itinerary of every entity does not read the whole text for each."""
+        numbers = defaultdict(list)
+        for number, event in enumerate(self._events):
+            for one in (*each(event.thing), *self._story.movers.get(event, ())):
+                numbers[one].append(number)
+        return numbers
 
     def _longest_itinerary(self) -> list[Leg]:
         trips = ((event, movers) for event, movers in self._story.movers.items() if event.goals or event.via)

@@ -15,6 +15,7 @@ class State:
         self.statements: dict[Hashable, Statement] = {}  # the latest last
         self._about: dict[Entity, dict[Hashable, Statement]] = defaultdict(dict)
         self._carrying: dict[Entity, dict[Hashable, Statement]] = defaultdict(dict)
+        self._perhaps_holding: dict[Entity, Entity] = {}  # for a thing, who may still have it
 
     def about(self, entity: Entity) -> Collection[Statement]:
         """The latest last."""
@@ -52,7 +53,15 @@ class State:
                 stays_out and statement.trajector not in seen and not statement.presumed
             ):
                 self.remove(statement)
+        self._perhaps_holding.pop(thing, None)
+        for doubtful in [one for one, holder in self._perhaps_holding.items() if holder in seen]:
+            self.move(doubtful)
         return moved
+
+    def doubt_hold(self, thing: Entity, holder: Entity) -> None:
+        """The holder may have put it down. If so it stays, and if not it goes along, so their next move unsettles it."""
+        self.move(thing)
+        self._perhaps_holding[thing] = holder
 
     def turn(self, thing: Entity) -> None:
         """Forget what lay on its sides, and what it faced."""

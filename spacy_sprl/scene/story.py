@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from ..core.schema import RCC8, Predicate
 from .entities import Cast, Entity, each, is_unresolved
 from .events import Event, Goal
-from .facts import PLACINGS, SIDES, Statement, Unsaid
+from .facts import NEEDS, PLACINGS, SIDES, Statement, Unsaid
 from .regions import ANYHOW, APART, Regions
 from .state import State
 from .vocabulary import (
@@ -16,6 +16,7 @@ from .vocabulary import (
     GIVING,
     HOLDING,
     ON_THE_BODY,
+    STOWING,
     SURROUNDINGS,
     TURNING,
     VEHICLES,
@@ -64,17 +65,27 @@ class Story:
         relation = event.relation
         landmark = event.landmark or self._unsaid_landmark(event)
         for thing in self._each(event.thing):
-            if relation.predicates & PLACINGS and self._has_moved(thing, landmark, event):
+            holder = next((place.landmark for place in self.state.places(thing) if place.held), None)
+            if relation.predicates & PLACINGS and holder is not None:
+                self._place_held(thing, holder, landmark, event)
+            elif relation.predicates & PLACINGS and self._has_moved(thing, landmark, event):
                 self._move(thing, event)
-            self._state(thing, relation.predicates, landmark, event)
-            if (meeting := _meeting(event)) != ANYHOW and not landmark.members:
+            is_bare_side = event.landmark is None and relation.predicates & SIDES  # "on top" is on nothing
+            self._state(thing, relation.predicates - PLACINGS if is_bare_side else relation.predicates, landmark, event)
+            if (meeting := _meeting(event)) != ANYHOW and event.landmark and not landmark.members:
                 self.state.add(Statement(thing, None, landmark, (relation,), meeting=meeting))
+
+    def _place_held(self, thing: Entity, holder: Entity, landmark: Entity, event: Event) -> None:
+        """ "Hid the tin in the shed" ends the holding. "The tin is in the shed" may, unless the holder is there too."""
+        is_with_holder = any(place.landmark is landmark for place in self.state.places(holder))
+        if event.clause.partition(" |")[0].rpartition(" ")[2] in STOWING:
+            self._move(thing, event)
+        elif not is_with_holder and head_noun(landmark.name) not in ON_THE_BODY:
+            self.state.doubt_hold(thing, holder)
 
     def _has_moved(self, thing: Entity, landmark: Entity, event: Event) -> bool:
         """Whether a new place takes over from the old ones, though the text names no motion."""
         places = self.state.places(thing)
-        if any(place.held for place in places):
-            return head_noun(landmark.name) not in ON_THE_BODY
         sentence = id(event.prose), event.sentence
         if not places or self._last_placed.get(thing) == sentence or any(one.landmark is landmark for one in places):
             return False
@@ -218,6 +229,8 @@ def _meeting(event: Event) -> Regions:
     relation = event.relation
     if relation.rcc8 is None or relation.predicates & {P.AT, P.AROUND, P.ALONG}:
         return ANYHOW
+    if any(relation.rcc8 not in NEEDS.get(predicate, ANYHOW) for predicate in relation.predicates):
+        return ANYHOW  # the words decide, and one relation does not contradict itself
     if relation.predicates & {P.IN, P.CONTAINS}:
         is_strict = relation.rcc8 == RCC8.NTPP and _WELL_INSIDE.search(event.prose.words(relation.pivot))
         return frozenset({RCC8.NTPP}) if is_strict else ANYHOW

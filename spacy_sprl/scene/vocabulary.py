@@ -30,11 +30,15 @@ PUTTING = _verbs(
     "put place set lay drop throw toss pour insert stack hang leave discard", "laid threw thrown hung left"
 )
 DROPPING = _verbs("put place set lay drop leave discard", "laid left")
+STOWING = DROPPING | _verbs("hide stow store stash bury park plant lock forget", "hid hidden forgot")
 TURNING = _verbs("turn rotate spin pivot swivel veer bear face", "spun u-turn")
 # In "stopped at the inn", the place of the motion is where it ends.
 STOPPING = _verbs("stop halt land anchor moor dock arrive call alight disembark end")
 DRIVING = _verbs("drive ride sail row paddle fly cycle steam motor", "drove driven rode ridden flew flown")
-PAST = words("went came drove rode flew ran swam left took got made set sped fell led swung struck stood")
+PAST = words(
+    "went came drove rode flew ran swam left took got made set sped fell led swung struck stood sat saw said put found "
+    "knelt bent rose woke met held brought gave threw drew cut shut lay heard felt ate drank bought caught"
+)
 
 VEHICLES = words("car van truck lorry jeep taxi cab bus train tram boat ship yacht canoe ferry raft plane bike bicycle")
 # These flow or wind on, and leave behind what is in or on them.
@@ -44,6 +48,7 @@ SURROUNDINGS = words(
 )
 ON_THE_BODY = words("hand hands arm arms pocket pockets back shoulder shoulders mouth lap")
 NO_PLACES = ON_THE_BODY | words("way feet foot knees head face halt stop standstill sleep rest sight view")
+NO_GOALS = words("bed him me you us")  # as they stand, with no article
 
 SPEAKERS = {
     **dict.fromkeys(words("i me my myself"), "I"),

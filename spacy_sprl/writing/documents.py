@@ -5,13 +5,12 @@ from html import escape
 
 from spacy.tokens import Doc
 
-from ..cli import table
 from ..display import page, render
 from ..formats import docbin, jsonl
 from ..jobs.predictions import Annotated
 from ..reading.rows import as_text
 from ..reading.texts import Texts
-from . import destination, xml_files
+from . import destination, table, xml_files
 
 
 def write_table(documents: Iterable[Annotated], output: str, texts: Texts) -> None:

@@ -71,4 +71,4 @@ def _picture(text: str, excerpt: Offsets, relations: tuple[RelationRecord, ...],
     start, end = excerpt
     moved = (relation.moved(lambda span: (span[0] - start, span[1] - start)) for relation in relations)
     doc, _ = record_to_doc(Record.from_relations(text[start:end], moved), nlp)
-    return render(doc).fragment
+    return render(doc, scene=False).fragment

@@ -60,10 +60,10 @@ def test_rows_give_roles_type_and_meaning(tab, trip):
     tab.set_content(render(trip).html)
     assert texts(tab, ".sprl-relation") == [
         "1 trajector We motion drove distance 12 km direction north path from Cusco path to a hut "
-        "type DIRECTION source Cusco goal a hut frame ABSOLUTE meters 12000 bearing 0° score 1.00",
-        "2 trajector a hut indicator beside landmark the river type REGION rcc8 DC score 1.00",
+        "predicates AT type DIRECTION source Cusco goal a hut frame ABSOLUTE meters 12000 bearing 0° score 1.00",
+        "2 trajector a hut indicator beside landmark the river predicates NEAR type REGION rcc8 DC score 1.00",
         "3 negated trajector No sign indicator on the right landmark implicit "
-        "type DIRECTION orientation RIGHT score 1.00",
+        "predicates RIGHT type DIRECTION orientation RIGHT score 1.00",
     ]
 
 
@@ -138,6 +138,52 @@ def test_markup_in_the_text_stays_text(tab):
     assert tab.locator("img, script, hr, i").count() == 0
     tab.locator(".sprl-mark").evaluate_all("marks => marks.forEach(mark => mark.remove())")
     assert texts(tab, ".sprl-text") == [doc.text]
+
+
+ROOM = """
+A cup is on <hr>, in the den. A lamp is right of it, in the den. Go to the lamp.
+- trajector: A cup | indicator: on | landmark: <hr>
+- trajector: <hr> | indicator: in#1 | landmark: the den#1
+- trajector: A lamp | indicator: right of | landmark: it
+- trajector: A lamp | indicator: in#2 | landmark: the den#2
+- trajector: ? | motion: Go | path: to the lamp | goal: the lamp | modality: COMMAND
+"""
+
+
+@pytest.fixture
+def room(gold):
+    doc = gold(ROOM)
+    doc._.spatial_entities = [[doc._.spatial_relations[0].landmark, doc._.spatial_relations[2].landmark]]
+    return doc
+
+
+def test_mentions_of_one_thing_share_a_letter(tab, room):
+    tab.set_content(render(room).html)
+    letters = tab.locator(".sprl-text .sprl-tag").evaluate_all("tags => tags.map(tag => tag.dataset.letter)")
+    assert "".join(letters) == "ABCABC"
+    assert texts(tab, ".sprl-same") == ["<hr> = it", "the den", "A lamp = the lamp"]
+    assert texts(tab, ".sprl-steps li") == ["GO AT lamp"]
+    assert tab.locator("hr").count() == 0
+
+
+def test_the_diagram_puts_things_where_the_text_does(tab, room):
+    tab.set_content(render(room).html)
+    boxes = "all => all.map(box => [box.firstChild.textContent, box.getBoundingClientRect().toJSON()])"
+    found = dict(tab.locator(".sprl-box").evaluate_all(boxes))
+    cup, desk, lamp, den = (found[name] for name in ("cup", "<hr>", "lamp", "den"))
+    assert cup["bottom"] == pytest.approx(desk["top"], abs=2)
+    assert den["left"] < desk["left"] < desk["right"] < lamp["left"] < lamp["right"] < den["right"]
+
+
+def test_the_itinerary_is_drawn(tab, trip):
+    tab.set_content(render(trip).html)
+    assert texts(tab, ".sprl-route > *") == ["Cusco", "12 km, bearing 0°", "hut"]
+
+
+def test_a_page_has_one_legend_and_the_scene_can_be_left_out(trip):
+    assert "".join(page([render(trip).fragment] * 3, "Three")).count('class="sprl-legend"') == 1
+    bare = render(trip, scene=False).html
+    assert 'class="sprl-legend"' not in bare and 'class="sprl-scene"' not in bare
 
 
 def test_a_saved_picture_needs_no_other_file(tab, gold, tmp_path):

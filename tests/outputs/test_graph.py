@@ -83,6 +83,15 @@ def test_merging_gives_a_node_for_each_entity(gold):
     assert graph.nodes["hut"] == {"text": "hut", "implicit": False, "start": 20, "end": 25}
 
 
+def test_with_no_links_merging_goes_by_name_as_a_scene_does(gold):
+    doc = gold("""
+        A cup is on a desk. The desk is between the bed and the wall.
+        - trajector: A cup | indicator: on | landmark: a desk
+        - trajector: The desk | indicator: between | landmark: the bed and the wall
+    """)
+    assert list(to_graph(doc, merge=True).edges()) == [("cup", "desk"), ("desk", "bed"), ("desk", "wall")]
+
+
 def test_a_graph_is_of_one_doc(trip):
     with pytest.raises(TypeError, match="Expected a Doc or a Span"):
         to_graph([trip])

@@ -44,7 +44,8 @@ def goes(thing, preposition, goal, more="", verb="went"):
 
 def moves(agent, verb, thing, preposition="", goal=""):
     path = goal and f" {preposition} {goal}"
-    return f"{agent} {verb} {thing}{path}.\n- trajector: {thing} | motion: {verb}{goal and f' | path:{path} | goal: {goal}'}\n"
+    fields = f"trajector: {thing} | motion: {verb}{goal and f' | path:{path} | goal: {goal}'}"
+    return f"{agent} {verb} {thing}{path}.\n- {fields}\n"
 
 
 def strings(found):

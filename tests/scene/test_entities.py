@@ -48,6 +48,11 @@ def test_with_no_links_equal_names_are_one_thing():
     assert scene.entity("her bed") is not scene.entity("his bed")
 
 
+def test_a_thing_is_not_on_itself():
+    scene = scene_of("A box is on a box.\n- trajector: A box | indicator: on | landmark: a box")
+    assert scene.holds(scene.entities[0], "ON", scene.entities[1]) is True
+
+
 def test_links_join_pronouns_and_keep_namesakes_apart():
     text = "Anna found an old tin.\n" + lies("A key", "in", "it") + lies("A key", "on", "the bed")
     scene = scene_of(text, "an old tin = it")

@@ -148,11 +148,14 @@ def test_sides_with_no_landmark():
         A bell hangs above the gate and to the left.
         - trajector: A bell | indicator: above | landmark: the gate
         - trajector: A bell | indicator: to the left | landmark: ?
+        A hat is on top, and a boot is at the bottom.
+        - trajector: A hat | indicator: on top | landmark: ? | rcc8: EC
+        - trajector: a boot | indicator: at the bottom | landmark: ? | rcc8: TPP
         A sign is on your left.
         - trajector: A sign | indicator: on your left | landmark: ?
     """)
     assert strings(scene.where("pond")) == ["pond RIGHT ?"]
     assert scene.where("pond")[0].landmark is None
     assert scene.holds("well", "LEFT", "barn") is scene.holds("bell", "LEFT", "gate") is True
-    assert scene.holds("sign", "LEFT", "you") is True
+    assert scene.holds("sign", "LEFT", "you") is scene.holds("hat", "ABOVE", "boot") is True
     assert scene.holds("well", "LEFT", "pond") is scene.holds("you", "RIGHT", "sign") is None

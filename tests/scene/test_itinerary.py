@@ -45,6 +45,11 @@ def test_a_measured_stretch_with_no_goal_ends_somewhere_unnamed():
     assert strings(scene_of(goes("We", "to", "Ica") + walk + walk).itinerary()) == ["? > Ica", "Ica > ?", "? > ?"]
 
 
+def test_places_under_one_verb_are_legs_of_their_own():
+    text = "We visited Lima and Ica.\n- trajector: We | motion: visited | path: Lima | path: Ica | goal: Lima"
+    assert strings(scene_of(text).itinerary()) == ["? > Lima", "Lima > Ica"]
+
+
 def test_a_diary_leaves_out_its_subject():
     scene = scene_of("""
         Walked to the lake, and stopped at the inn.

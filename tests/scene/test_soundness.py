@@ -115,7 +115,7 @@ def random_act(random, parents):
     return sentence
 
 
-@settings(max_examples=100, deadline=None)
+@settings(max_examples=200, deadline=None)
 @given(st.randoms(use_true_random=True))
 def test_no_answer_about_a_history_is_false(random):
     parents = {name: random.choice(ROOMS) for name in PEOPLE + THINGS}

@@ -61,6 +61,12 @@ def test_what_is_put_down_stays(parting):
     assert strings(scene.where("key")) == ["key IN tin", "key IN shed"]
 
 
+def test_a_held_thing_that_is_found_somewhere_may_have_been_put_down():
+    text = PICKED + lies("The tin", "in", "the hall")
+    assert strings(scene_of(text).facts) == ["tin IN hall"]
+    assert strings(scene_of(text + goes("Anna", "to", "the pond")).facts) == ["Anna AT pond"]
+
+
 def test_parting_with_one_of_two_things_unsettles_both():
     text = PICKED + moves("Anna", "took", "a rope") + "Anna left it there.\n" + goes("Anna", "to", "the pond")
     assert strings(scene_of(text).facts) == ["Anna AT pond"]
@@ -75,6 +81,7 @@ def test_parting_with_one_of_two_things_unsettles_both():
         ("Bob saw Anna and", "Bob"),
         ("The man in the hat", None),
         ("Nobody", None),
+        ("Last night it rained, and", None),
     ],
 )
 def test_the_holder_is_the_subject_where_word_order_shows_it(words, holder):

@@ -1,1 +1,0 @@
-from ..jobs.console import inert as inert  # for table.py

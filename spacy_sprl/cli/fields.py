@@ -1,1 +1,0 @@
-from ..reading.rows import as_text as as_text  # for table.py
