@@ -28,6 +28,7 @@ _TO_ITS_LENGTH = re.compile(r"[\s,(]*(?:(?:ca?|about|approx(?:imately)?|by)\b\.?
 _UNKNOWN_NAME = re.compile(
     r"[^,;:()\[\]]{1,60}?(?=\s+(?:on|along|in|at|near|by|and)\b|[,;:()\[\]]|(?<=\w{4})\.|\.?$)", _I
 )
+_THE_TOWN = re.compile(r"(?:the )?(?:town|city|village|city limits|p\.?o|post office)", _I)  # "Benson, 3 mi N of town"
 _WAY = r"(?:road|rd|highway|hwy|track)"
 _TOWARDS = re.compile(rf"{ASIDE},?\s*(?:(?:on|along|via)\s+(?:the\s+)?(?:\w+\s+)?{_WAY}\.?\s+)?(?:to|towards?)\s+", _I)
 _ON_THE_ROAD = re.compile(rf"[\s,]*(?:on|along|via)\s+(?:the\s+)?(\w+(?: \w+){{0,2}}?)\s+{_WAY}\b", _I)
@@ -121,18 +122,27 @@ class _Reader:
         text, clues, last = self._text, self.reading.clues, legs[-1]
         link = _link(text, last)
         name = self._name_at(link.end())
+        if name and _THE_TOWN.fullmatch(name.text):
+            name = None
         if name is None and last.landmark:
             name = self._name_in(last.landmark)
         following = _UNKNOWN_NAME.match(text, link.end())
         opening = following[0].split()[0] if following and following[0].strip() else ""
-        is_unknown = bool(opening and (link["of"] or (opening[0].isupper() and opening.lower() not in words.LINKS)))
+        is_link = opening.lower() in words.LINKS - {"the", "a"} or _THE_TOWN.fullmatch(
+            following[0] if following else ""
+        )
+        is_unknown = bool(opening and not is_link and (link["of"] or opening[0].isupper()))
         if name is None and not is_unknown:
             name = self._name_before(legs[0].start)
         goes_on = clues and clues[-1].kind == Kind.OFFSET and _are_whole(legs) and not link["of"] and not is_unknown
         if clues and clues[-1].kind == Kind.DIRECTION and self._completes(clues[-1], last):  # "N of Benson, 3 mi"
             direction = clues.pop()
             self._add_clue(direction.name, [direction.legs[0]._replace(length=last.length)])
-        elif goes_on and (name is None or name == clues[-1].name) and self._is_same_sentence(clues[-1], legs[0]):
+        elif (
+            goes_on
+            and (name is None or name.start == clues[-1].name.start)
+            and self._is_same_sentence(clues[-1], legs[0])
+        ):
             clues[-1] = replace(clues[-1], legs=(*clues[-1].legs, *legs))  # "3 mi N of Benson, then 2 mi E"
         elif name is not None and (name.start > last.start or not (is_unknown and link["of"])):
             self._add_clue(name, legs)

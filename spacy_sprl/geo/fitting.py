@@ -49,7 +49,9 @@ class Fitting:
             return [match for match in matches if match.is_own or match.place.kind == FEATURE]
         inside = [match for match in matches if self._regions.holds(name.within, match.place)]
         # Where the row gives the state, a stray "NE" or "CA" does not overrule it.
-        return inside if inside or (name.within and not self._area.has_state) else matches
+        countries = {region.place.country for region in self._area.regions}
+        is_binding = any(not countries or region.place.country in countries for region in name.within)
+        return inside if inside or (is_binding and not self._area.has_state) else matches
 
     def is_listed(self, place: Place) -> bool:
         return not self._area.regions or any(region.lists(place) for region in self._area.regions)
@@ -92,6 +94,8 @@ class Fitting:
     def _is_credible(self, clue: Clue, match: Match) -> bool:
         """Whether the name is enough, with no county to bear it out."""
         name, place = clue.name, match.place
+        if name.is_hyphenated and not clue.legs:
+            return False
         if name.is_common_word:  # "3 mi S of Woodland" has a town in it, and "Woodland" alone may not
             return clue.kind != Kind.AT and self._area.has_state and match.is_main
         if clue.legs or clue.other or place.population > _CITY:

@@ -15,8 +15,7 @@ from . import words
 from .clues import TOWN_OF, Clue, Kind, read
 from .gazetteer import Gazetteer
 from .measures import measures, overlap
-from .names import Name, NameFinder
-from .place import COUNTRY, FEATURE, TOWN
+from .names import Name, NameFinder, takes_the
 from .regions import Area
 
 _COMPASS = {Predicate.NORTH, Predicate.EAST, Predicate.SOUTH, Predicate.WEST}
@@ -35,7 +34,6 @@ _PERSON = re.compile(
     rf"\b(?i:{'|'.join(sorted(words.TITLES))}|said|asked|told|met|married)\.?\s+(?:[A-Z]\w*\.?\s+)?([A-Z]\w+)"
     rf"|\b([A-Z]\w+)\s+(?:{_SPEECH})\b"
 )
-_THE = re.compile(r"the\s+", re.IGNORECASE)
 _AND = re.compile(r"[\s,.]*(?:(?:and|or|&)\s+)?")
 _CITY = 300_000
 _SENTENCE_REACH = 300
@@ -73,7 +71,7 @@ class Passage:
             or not any(overlap(a, b) for a in measure.spans for b in moves)
         ]
         reading = read(text, records, NameFinder(text, gazetteer, area), found)
-        self.names = [name for name in reading.names if name.text[0].isupper() or text.islower()]
+        self.names = [n for n in reading.names if (not n.text.islower() or text.islower()) and not n.is_hyphenated]
         self._starting = {name.start: name for name in self.names}
         self._clues = {clue.name.start: clue for clue in reading.clues if clue.name.start in self._starting}
         self.offsets = [clue for clue in self._clues.values() if clue.legs and _is_on_a_map(clue)]
@@ -85,7 +83,7 @@ class Passage:
         """Whether a name counts as a place wherever it stands."""
         is_doubtful = name.is_common_word or name.text.lower() in words.PEOPLE or name.text in self.people
         follows_the = self.text[max(0, name.start - 4) : name.start].lower() == "the "
-        return bool(name.within) or not (is_doubtful or (follows_the and not _takes_the(name)))
+        return bool(name.within) or not (is_doubtful or (follows_the and not any(map(takes_the, name.matches))))
 
     def mentions(self) -> Iterator[Mention]:
         """The places in the relations, and the offsets from places."""
@@ -139,8 +137,6 @@ class Passage:
             return name, False
         if (town_of := TOWN_OF.match(self.text, start)) and (name := self._starting.get(town_of.end())):
             return name, True
-        if (the := _THE.match(self.text, start)) and (name := self._starting.get(the.end())) and _takes_the(name):
-            return name._replace(matches=tuple(m for m in name.matches if m.is_own or m.place.kind != TOWN)), False
         # "the outskirts of Benson", and a span that lost the first word of its name
         for offset in range(max(0, start - 30), end):
             name, clue = self._starting.get(offset), self._clues.get(offset)
@@ -166,11 +162,6 @@ class Passage:
         if name.is_common_word or name.text.lower() in words.PEOPLE or (is_close_up and not is_city):
             return Trust.WITH_NEIGHBOUR
         return Trust.FULL
-
-
-def _takes_the(name: Name) -> bool:
-    """ "The Netherlands" and a user's "the Gila River" do. "The Atlantic" is not Atlantic, Iowa."""
-    return any(match.is_own or match.place.kind in (COUNTRY, FEATURE) for match in name.matches)
 
 
 def _is_on_a_map(clue: Clue) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..core.records import Offsets
 from . import words
 from .gazetteer import Gazetteer, Match
-from .place import COUNTRY, STATE
+from .place import COUNTRY, FEATURE, STATE
 from .regions import Area, Region
 from .spelling import name_key
 
@@ -16,6 +16,7 @@ _LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f])+"
 _WORD = re.compile(rf"{_LETTERS}(?:['’ʻ]{_LETTERS})*|\d+")
 _INSIDE_A_NAME = re.compile(r"['’]?[^\S\n]*\n?[^\S\n]*|-")
 _AFTER_A_PREFIX = re.compile(r"\.[^\S\n]*\n?")
+_HYPHEN = re.compile(r"(?<=[^\W\d])(?<!\b[A-Z]{2})-[^\W\d]")
 _BEFORE_A_REGION = re.compile(r"\s*[,(]?\s*")
 _SUFFIX = re.compile(rf"\s+(?:(?P<near>{words.VICINITY_WORDS})|{words.TOWN_WORDS})\b\.?", re.IGNORECASE)
 # The first of two names that share a noun: "Scone - Merriwa road", "Pima and Pinal counties".
@@ -36,6 +37,7 @@ class Name(NamedTuple):
     matches: tuple[Match, ...]
     within: tuple[Region, ...] = ()  # the state or country that follows it
     means_vicinity: bool = False
+    is_hyphenated: bool = False  # one of two towns in "Stapleton-Rosebank", or half of a name in "Saint-Damien"
 
     @property
     def key(self) -> str:
@@ -83,22 +85,21 @@ class NameFinder:
 
     def _may_start(self, first: int, starts: Collection[int]) -> bool:
         word = self._words[first]
-        if word.text[0].isdigit() or (word.text[0].islower() and self._has_capitals and word.start not in starts):
+        is_small = word.text[0].islower() and word.text != "the" and self._has_capitals
+        if word.text[0].isdigit() or (is_small and word.start not in starts):
             return False
         if not word.follows_on:
             return True
         before = self._words[first - 1]
         lowered = before.text.lower()
         if self._text[before.end] == "-":
-            return False
+            return True
         if word.start in starts and lowered in words.COMPASS:
             return True
-        if (
-            lowered in words.FEATURES
-            or lowered in words.TITLES
-            or (lowered in words.PEOPLE and not before.text.islower())
-        ):
-            return lowered in words.LINKS
+        if lowered in words.FEATURES:  # "Beulah Road Mukwonago" ends in a town, and "Lake Benson" does not
+            return before.follows_on and lowered not in words.BEFORE_A_NAME and not _is_link(self._words[first - 2])
+        if lowered in words.TITLES or (lowered in words.PEOPLE and not before.text.islower()):
+            return False
         return word.start in starts or _is_link(before) or (before.text.islower() and not word.text.islower())
 
     def _longest(self, first: int, starts: Collection[int], ends: Collection[int]) -> Name | None:
@@ -113,13 +114,20 @@ class NameFinder:
             text = self._text[start:end]
             if len(text) < 2 or text.lower() in words.LINKS or text.lower() in words.COMPASS:
                 continue
-            # A function may cost a request for each call, so it gets only what is plainly one name.
-            is_plain = not any(map(_is_link, run[:length])) and text.lower() not in words.COMMON and len(text) > 2
-            is_plain = is_plain and (length == len(run) or self._ends_before(following, first, starts, ends))
-            matches = self._gazetteer.matches(text, self._area, ask=is_plain)
+            is_whole = length == len(run) or self._ends_before(following, first, starts, ends)
+            matches = self._matches(run[:length], is_whole)
             if matches and (name := self._ended(Name(text, start, end, end, matches), following, first, starts, ends)):
                 return name
         return None
+
+    def _matches(self, run: list[_Word], is_whole: bool) -> tuple[Match, ...]:
+        has_the = len(run) > 1 and run[0].text.lower() == "the"
+        text = self._text[run[has_the].start : run[-1].end]
+        # A function may cost a request for each call, so it gets only what is plainly one name.
+        is_plain = len(text) > 2 and not (text.islower() or text.lower() in words.COMMON)
+        ask = is_whole and is_plain and not any(map(_is_link, run[has_the:]))
+        matches = self._gazetteer.matches(text, self._area, ask)
+        return tuple(filter(takes_the, matches)) if has_the else matches
 
     def _ended(
         self, name: Name, following: int, first: int, starts: Collection[int], ends: Collection[int]
@@ -132,7 +140,8 @@ class NameFinder:
             following += len(_WORD.findall(suffix[0]))
         within, stop = self._region_after(following, name.stop)
         if within or self._ends_before(following, first, starts, ends):
-            return name._replace(within=within, stop=stop)
+            is_joined = _HYPHEN.match(self._text, name.end) or _HYPHEN.match(self._text, max(0, name.start - 1))
+            return name._replace(within=within, stop=stop, is_hyphenated=bool(is_joined))
         return None
 
     def _ends_before(self, following: int, first: int, starts: Collection[int], ends: Collection[int]) -> bool:
@@ -141,7 +150,7 @@ class NameFinder:
         last, word = self._words[following - 1], self._words[following]
         lowered = word.text.lower()
         if self._text[last.end] == "-":
-            return word.text.isdigit()
+            return True
         if _is_link(word) or lowered in words.COMPASS:
             return True
         if lowered in words.FEATURES:
@@ -161,7 +170,8 @@ class NameFinder:
         for length in range(len(run), 0, -1):
             text = self._text[run[0].start : run[length - 1].end]
             after = self._words[first + length] if first + length < len(self._words) else None
-            if any(mark in text for mark in ",;:()") or (text[0].islower() and self._has_capitals):
+            is_circa = text.lower() == "ca" and after is not None and after.text.isdigit() and len(after.text) < 5
+            if is_circa or any(mark in text for mark in ",;:()") or (text[0].islower() and self._has_capitals):
                 continue
             goes_on = after is not None and after.follows_on and not after.text.isdigit()
             if after and goes_on and after.text.lower() in words.FEATURES - words.LINKS:
@@ -183,8 +193,13 @@ class NameFinder:
         if lowered in words.FEATURES or lowered in words.COMPASS or lowered in words.LINKS:
             if next_word is not None and (lowered in words.COMPASS or not stands_out or next_word.text[0].isupper()):
                 return False
-            return stands_out or (after_comma and text != "ca")
+            return stands_out or after_comma
         return next_word is None or _is_link(next_word) or (next_word.text.islower() and not text.islower())
+
+
+def takes_the(match: Match) -> bool:
+    """The Netherlands, the Gila River and The Dalles do. "The Atlantic" is not Atlantic, Iowa."""
+    return match.is_own or match.place.kind in (COUNTRY, FEATURE) or match.place.name.startswith("The ")
 
 
 def _split(text: str) -> Iterator[_Word]:

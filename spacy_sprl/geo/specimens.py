@@ -141,7 +141,8 @@ def _values(row: Mapping[str, Any], outcome: Spot | Unplaced) -> Fields:
         UNCERTAINTY: max(1, round(outcome.radius)),
     }
     remarks.append(outcome.remarks)
-    remarks += [f"{name} was {old}" for name, new in values.items() if (old := cell(row, name)) not in ("", str(new))]
+    olds = {name: cell(row, name) for name in (DATUM, UNCERTAINTY)}
+    remarks += [f"{name} was {old}" for name, old in olds.items() if old not in ("", "NA", str(values[name]))]
     return values | {REMARKS: _SEPARATOR.join(remarks)}
 
 

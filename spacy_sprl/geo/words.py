@@ -34,6 +34,10 @@ FEATURES = _words("""
     hall club museum garden gardens zoo company port saint santa san los las la le new old upper lower little big
     great
 """)
+BEFORE_A_NAME = _words("""
+    lake lk mount mt fort ft camp cape point pt port st saint santa san los las la le new old upper lower little big
+    great isle river glen
+""")
 WATERS_AND_HILLS = _words("""
     river creek ck brook run fork gully canyon lake lakes pond lagoon swamp bay cove island valley ridge range hill
     hills mountain peak gap rock point flat plains forest springs spring
