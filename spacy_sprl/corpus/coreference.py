@@ -47,7 +47,7 @@ def litbank(downloads: Path, split: str) -> list[Linked]:
 
 
 def gap(downloads: Path) -> list[Linked]:
-    """Paragraphs of Wikipedia, each with one pronoun and its name (Webster et al., 2018). GAP's test set is not read."""
+    """Paragraphs of Wikipedia, each with one pronoun and its name (Webster et al., 2018). Its test set is not read."""
     texts = []
     for name in ("development", "validation"):
         file = downloads / _GAP / f"gap-{name}.tsv"
@@ -65,12 +65,14 @@ def gap(downloads: Path) -> list[Linked]:
 def first_names(texts: list[Linked]) -> dict[str, str]:
     """The words that open the names in `gap`'s texts, where their pronouns mostly agree on a gender."""
     votes: dict[str, Counter[Kind]] = defaultdict(Counter)
+    names = [linked.text[slice(*cluster[0])].split() for linked in texts for cluster in linked.entities]
+    surnames = {words[-1] for words in names if len(words) > 1}
     for linked in texts:
-        name, pronoun = (linked.text[slice(*span)].lower() for span in linked.entities[0])
-        first, *rest = name.split()
-        # A man's name of one word is mostly a surname, and so is many a woman's.
-        if rest and first.isalpha() and first not in TITLES:
-            votes[first][PRONOUNS[pronoun]] += 1
+        name, pronoun = (linked.text[slice(*span)] for span in linked.entities[0])
+        in_full = re.search(rf"(?<=[a-z,] )[A-Z][a-z]+ {re.escape(name)}\b", linked.text) if name.isalpha() else None
+        first, *rest = (in_full[0] if in_full else name).split()
+        if first.isalpha() and first.lower() not in TITLES and (rest or first not in surnames):
+            votes[first.lower()][PRONOUNS[pronoun.lower()]] += 1
     return {
         name: "MALE" if kind is Kind.HE else "FEMALE"
         for name, counts in sorted(votes.items())

@@ -17,7 +17,7 @@ def linked_clusters(text: Sorted, roots: list[Roots]) -> list[Cluster]:
     chains = text.chains
     if any(mention.owner for mention in text.mentions):
         # Only now is it known whether "his bag" and "his bag" have one owner.
-        chains = link_nouns(text.passage, text.mentions, text.is_person, lambda owner: roots[owner.number])
+        chains = link_nouns(text.passage, text.mentions, lambda owner: roots[owner.number])
     things: dict[int, list[Mention]] = defaultdict(list)
     keys: list[set[int]] = []
     for mention, found in zip(text.mentions, roots, strict=True):
@@ -42,7 +42,8 @@ def adopted_clusters(text: Tagged, given: Iterable[Iterable[Offsets]]) -> list[C
         for span in cluster:
             inside = (by_head[word] for word in range(*text.passage.words(span) or (0, 0)) if word in by_head)
             main = next((mention for mention in inside if not _owns_within(text.passage, mention, span)), None)
-            spans.update(main.arguments if main and main.arguments else [span])
+            is_list = main and text.passage.word(main.end) == "and" and text.passage.ends[main.end] < span[1]
+            spans.update(main.arguments if main and main.arguments and not is_list else [span])
         if len(spans) > 1:
             clusters.append(tuple(sorted(spans)))
     return clusters

@@ -10,7 +10,7 @@ _ARTICLES = {"a", "an", "the"}
 _MEASURING = {"away", "from", "to", "north", "south", "east", "west", "ahead", "behind", "above", "below", "off", "or"}
 
 
-def mark_descriptions(passage: Passage, mentions: list[Mention], is_person: list[bool]) -> None:
+def mark_descriptions(passage: Passage, mentions: list[Mention]) -> None:
     """Set `describes` on each such mention."""
     ending_at: dict[int, Mention] = {}
     for mention in mentions:
@@ -18,7 +18,7 @@ def mark_descriptions(passage: Passage, mentions: list[Mention], is_person: list
             continue
         earlier = ending_at.get(mention.first - 1)
         if earlier and mention.kind in NOMINAL and not mention.clashes_with(earlier.parts):
-            people = is_person[earlier.number] and is_person[mention.number]
+            people = earlier.is_person and mention.is_person
             if _is_predicate(passage, earlier, mention) or (people and _in_apposition(passage, earlier, mention)):
                 mention.describes = earlier
         ending_at[mention.end] = mention

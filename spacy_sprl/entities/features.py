@@ -13,7 +13,7 @@ from .reading import Sorted
 
 CANDIDATES = 20
 _LEAST_FIT = 0.02
-_PRONOUN_VECTOR, _CANDIDATE_VECTOR = 48, 24
+_PRONOUN_VECTOR, _CANDIDATE_VECTOR = 32, 12
 _PRONOUNS_AT_ONCE = 256
 
 _BEFORE = dict.fromkeys(PREPOSITIONS, 0) | dict.fromkeys(SAYING, 1) | {"into": 2, "inside": 2, "onto": 3}

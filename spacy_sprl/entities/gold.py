@@ -13,7 +13,7 @@ from .lexicon import PREPOSITIONS
 PHRASES_KEY = "sprl_phrases"  # noun phrases up to their heads, labelled as in "subject plural proper"
 BEINGS_KEY = "sprl_beings"  # people and places, labelled PERSON or PLACE
 
-_PAST_THE_HEAD = re.compile(rf"\s(?:{'|'.join(sorted(PREPOSITIONS))}|and|or|who|whom|whose|which|that|where)\s")
+_PAST_THE_HEAD = re.compile(rf"\s(?:{'|'.join(sorted(PREPOSITIONS))}|who|whom|whose|which|that|where)\s")
 _LOOK_BACK = 8
 
 

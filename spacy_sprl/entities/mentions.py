@@ -20,6 +20,7 @@ TAG_WIDTH = 4 + len(FUNCTIONS)
 # What a mention can be in a relation.
 PARTS = ("trajector", "mover", "landmark", "goal", "source", "via")
 _LONGEST_PHRASE = 10
+_PERSONAL = (Kind.HE, Kind.SHE, Kind.I)
 
 
 @dataclass(eq=False, slots=True)
@@ -33,6 +34,8 @@ class Mention:
     function: int
     number: int = -1  # its place among the passage's mentions
     gender: int | None = None  # a Sort, where a word or a first name tells it
+    is_person: bool = False
+    likely_gender: int | None = None  # the same, or else a guess for a full name
     owner: "Mention | None" = None  # "Anna" for "Anna's bag"
     parent: "Mention | None" = None  # "a cup" for the "tea" in "a cup of tea"
     describes: "Mention | None" = None  # "Lyon" for "a city" in "Lyon is a city"
@@ -70,12 +73,14 @@ def find_mentions(
 
     by_head: dict[int, Mention] = {}
     for head, word in enumerate(passage.lower):
-        kind = _pronoun(passage, head, head in extents) if word in PRONOUNS else None
+        kind = _pronoun(passage, head, head in extents, head > 0 and joins[head - 1]) if word in PRONOUNS else None
         if kind is not None:
-            by_head[head] = Mention(head, head, head + 1, kind, functions[head])
+            by_head[head] = Mention(head, head, head + 1, kind, functions[head], is_person=kind in _PERSONAL)
         elif head in extents or (heads[head] and word != "there" and word[0].isalnum()):
             first, end = extents.get(head) or (_first_word(passage, joins, head), head + 1)
             named = passage.forms[head][0].isupper() and (proper[head] or not passage.opens_sentence(head))
+            if named and passage.word(first - 1) in TITLES and passage.forms[first - 1][0].isupper():
+                first -= 1
             mention = by_head[head] = Mention(first, head, end, Kind.NAME if named else Kind.NOUN, functions[head])
             mention.gender = _gender(passage, mention, first_names)
     _attach(passage, by_head)
@@ -89,12 +94,12 @@ def find_mentions(
     return list(by_head.values())
 
 
-def with_groups(passage: Passage, mentions: list[Mention], is_person: list[bool]) -> list[Mention]:
+def with_groups(passage: Passage, mentions: list[Mention]) -> list[Mention]:
     """The mentions, each followed by any group that it completes, and numbered."""
     found: list[Mention] = []
     run: list[Mention] = []
     subject = None
-    for mention, person in zip(mentions, is_person, strict=True):
+    for mention in mentions:
         found.append(mention)
         if mention.parent or mention.kind is Kind.THERE:
             continue
@@ -104,10 +109,10 @@ def with_groups(passage: Passage, mentions: list[Mention], is_person: list[bool]
         if joined and (mention.function != SUBJECT or run[0].function == SUBJECT):
             found.append(_group(Kind.LIST, [*run, mention]))
             subject = None
-        elif person and subject and passage.sentences[subject.head] == passage.sentences[mention.head]:
+        elif mention.is_person and subject and passage.sentences[subject.head] == passage.sentences[mention.head]:
             if subject.kind != mention.kind or subject.kind in NOMINAL:
                 found.append(_group(Kind.PAIR, [subject, mention]))
-        elif person and mention.function == SUBJECT:
+        elif mention.is_person and mention.function == SUBJECT:
             subject = mention
         alike = gap == [","] and (
             mention.function in (CONJUNCT, APPOSITION) or run[-1].kind is mention.kind is Kind.NAME
@@ -146,11 +151,11 @@ def _phrases(passage: Passage, heads: list[bool], span: Offsets) -> Iterator[tup
             yield first, head, end
 
 
-def _pronoun(passage: Passage, index: int, is_argument: bool) -> Kind | None:
-    word, before = passage.lower[index], passage.word(index - 1)
+def _pronoun(passage: Passage, index: int, is_argument: bool, ends_phrase: bool) -> Kind | None:
+    word = passage.lower[index]
     if word == "there" and not is_argument and passage.word(index + 1) in EXISTENTIAL:
         return None
-    if passage.forms[index] == "US" or (word == "mine" and before in ("the", "a", "coal", "gold", "old")):
+    if passage.forms[index] == "US" or (word == "mine" and ends_phrase):
         return None
     return PRONOUNS[word]
 
@@ -164,7 +169,8 @@ def _first_word(passage: Passage, joins: list[bool], head: int) -> int:
 
 def _gender(passage: Passage, mention: Mention, first_names: Mapping[str, int]) -> int | None:
     if mention.kind is Kind.NOUN:
-        return GENDERS.get(passage.lower[mention.head])
+        word = passage.lower[mention.head]
+        return GENDERS.get("woman" if word.endswith("woman") else "man" if word.endswith("man") else word)
     for index in range(mention.first, mention.head + 1):
         word = passage.lower[index]
         if passage.forms[index][0].isupper() and (word in GENDERS or word not in TITLES):

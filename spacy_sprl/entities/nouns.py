@@ -1,7 +1,7 @@
 """Links noun phrases by their words: repeated and shortened names, and "the jar" after "a red jar"."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from .lexicon import CONTRASTS, DEFINITE, EMPTY_HEADS, GENITIVES, INDEFINITE, LANDFORMS, NOMINAL, TITLES, Kind
@@ -20,7 +20,6 @@ class _Wording:
     owner: Hashable
     is_new: bool  # "a jar", "another jar"
     is_definite: bool
-    is_person: bool
 
 
 @dataclass(eq=False, slots=True)
@@ -36,9 +35,7 @@ class _Thing:
     parts: dict[int, str] = field(default_factory=dict)
 
 
-def link_nouns(
-    passage: Passage, mentions: list[Mention], is_person: Sequence[bool], identity: Callable[[Mention], Hashable]
-) -> list[int]:
+def link_nouns(passage: Passage, mentions: list[Mention], identity: Callable[[Mention], Hashable]) -> list[int]:
     """For each mention, the number of the first with the same referent. `identity` tells owners apart."""
     chains = list(range(len(mentions)))
     by_word: dict[str, deque[_Thing]] = defaultdict(lambda: deque(maxlen=_RIVALS))
@@ -47,7 +44,7 @@ def link_nouns(
         head = passage.lower[mention.head]
         if mention.kind not in NOMINAL or (head in EMPTY_HEADS and not _is_label(passage, mention)):
             continue
-        wording = _wording(passage, mention, identity, is_person[mention.number])
+        wording = _wording(passage, mention, identity)
         sentence = passage.sentences[mention.head]
         keys = {head, passage.lower[mention.first]} & wording.words if mention.kind is Kind.NAME else {head}
         thing = None
@@ -56,11 +53,11 @@ def link_nouns(
             thing = _choose(mention, wording, sentence, by_wording.get((wording.words, wording.owner)), rivals)
         if thing is None:
             is_name = mention.kind is Kind.NAME
-            thing = _Thing(mention.number, mention, wording.words, wording.owner, is_name, wording.is_person, None)
+            thing = _Thing(mention.number, mention, wording.words, wording.owner, is_name, mention.is_person, None)
         thing.last, thing.sentence = mention, sentence
         thing.words |= wording.words
         thing.owner = wording.owner if thing.owner is None else thing.owner
-        thing.gender = mention.gender if thing.gender is None else thing.gender
+        thing.gender = mention.likely_gender if thing.gender is None else thing.gender
         thing.parts.update(mention.parts)
         chains[mention.number] = thing.number
         by_wording[wording.words, wording.owner] = thing
@@ -71,14 +68,14 @@ def link_nouns(
     return chains
 
 
-def _wording(passage: Passage, mention: Mention, identity: Callable[[Mention], Hashable], person: bool) -> _Wording:
+def _wording(passage: Passage, mention: Mention, identity: Callable[[Mention], Hashable]) -> _Wording:
     first = mention.owner.head + 1 if mention.owner else mention.first
     before, after = passage.lower[first : mention.head], passage.lower[mention.head + 1 : mention.end]
     opener = before[0] if before else ""
     words = frozenset(before + after) - _UNCOUNTED | {passage.lower[mention.head]}
     is_definite = opener in DEFINITE or mention.owner is not None or _is_label(passage, mention)
     is_new = opener in INDEFINITE and "same" not in before
-    return _Wording(words, identity(mention.owner) if mention.owner else None, is_new, is_definite, person)
+    return _Wording(words, identity(mention.owner) if mention.owner else None, is_new, is_definite)
 
 
 def _is_label(passage: Passage, mention: Mention) -> bool:
@@ -109,11 +106,11 @@ def _fits(mention: Mention, wording: _Wording, thing: _Thing, sentence: int) -> 
     if None not in (wording.owner, thing.owner) and wording.owner != thing.owner:
         return False
     if mention.kind is Kind.NAME and thing.is_name and len(max(wording.words, key=len)) > 1:
-        if not (wording.is_person and thing.is_person):
+        if not (mention.is_person and thing.is_person):
             return wording.words - LANDFORMS == thing.words - LANDFORMS
         mine, its = wording.words - TITLES, thing.words - TITLES
         titles = wording.words & TITLES, thing.words & TITLES
-        agree = len({mention.gender, thing.gender} - {None}) < 2 and (not all(titles) or titles[0] <= titles[1])
+        agree = len({mention.likely_gender, thing.gender} - {None}) < 2 and (not all(titles) or titles[0] <= titles[1])
         return agree and (mine <= its or (bool(its) and its <= mine))
     near = sentence - thing.sentence <= (_NEAR if wording.owner is not None and thing.owner is None else _REACH)
     return (

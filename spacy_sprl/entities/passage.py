@@ -10,10 +10,10 @@ from ..text.windows import Window
 
 _PLAIN = str.maketrans("‘’“”", "''\"\"")
 _ENDINGS = ("s", "ss", "ed", "ing", "ly", "er", "ion", "al", "y", "en", "est", "ous")
-_COMMON = (
+_COMMON = str.split(
     ", . \" - 's the a an this that of in on to with from at by for and or but is was are were be had have has not "
     "it he she they i you we him her them his its their my your there which who when as up out down"
-).split()
+)
 SPELLING_WIDTH = len(_COMMON) + len(_ENDINGS) + 4
 
 

@@ -1,9 +1,9 @@
 """Decides what each pronoun stands for: by the ranker's probabilities, or for "I", "we" and "you" by who speaks."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from .lexicon import NOMINAL, SAYING, Kind
+from .lexicon import NOMINAL, RANKED, SAYING, Kind, Sort
 from .mentions import Mention
 from .reading import Sorted
 
@@ -13,6 +13,8 @@ Roots = tuple[int, ...]
 Ranking = list[tuple[int, float]]
 
 _KEPT = 4
+# The ranker learns from earlier pronouns that are linked rightly. Here they may not be, so a noun counts for more.
+_NOUN_FACTOR = 2
 _SINGULAR = {Kind.HE: Kind.HE, Kind.SHE: Kind.SHE, Kind.IT: Kind.IT, Kind.THERE: Kind.IT}
 _DISAGREEMENT = 3
 # "We" is the last "Dan and I" for this many sentences after it or after another such "we".
@@ -45,22 +47,26 @@ class _Resolver:
     """Each mention keeps several possible referents, so that one doubtful pronoun does not break a chain."""
 
     def __init__(self, text: Sorted, threshold: float) -> None:
+        self.mentions = text.mentions
         self.threshold = threshold
         self.roots: list[Roots] = []
         self.beliefs: list[list[tuple[Roots, float]]] = []
         self.parts: dict[Roots, dict[int, str]] = defaultdict(dict)
-        self.called: dict[Roots, Counter[Kind]] = defaultdict(Counter)
+        self.called: dict[Roots, dict[Kind, float]] = defaultdict(lambda: defaultdict(float))
 
     def settle(self, mention: Mention, roots: Roots, beliefs: list[tuple[Roots, float]] | None = None) -> None:
         self.roots.append(roots)
         self.beliefs.append(beliefs or [(roots, 1.0)])
         if mention.parts:
             self.parts[roots].update(mention.parts)
+        if mention.gender is not None:
+            self.called[roots][Kind.HE if mention.gender == Sort.MALE else Kind.SHE] += 1
 
     def rank(self, pronoun: Mention, ranking: Ranking) -> None:
         own = (pronoun.number,)
         weights: dict[Roots, float] = defaultdict(float, {own: 1e-6})
         for candidate, probability in ranking:
+            probability *= 1 if self.mentions[candidate].kind in RANKED else _NOUN_FACTOR
             for roots, belief in [(own, 1.0)] if candidate == pronoun.number else self.beliefs[candidate]:
                 weights[roots] += probability * belief
         for roots in weights:
@@ -69,7 +75,7 @@ class _Resolver:
         beliefs = sorted(((roots, weight / total) for roots, weight in weights.items()), key=lambda pair: -pair[1])
         roots, belief = beliefs[0]
         if pronoun.kind in _SINGULAR:
-            self.called[roots][_SINGULAR[pronoun.kind]] += belief  # type: ignore[assignment]
+            self.called[roots][_SINGULAR[pronoun.kind]] += belief
         self.settle(pronoun, roots if belief >= self.threshold else own, beliefs[:_KEPT])
 
     def _allowed(self, pronoun: Mention, roots: Roots) -> float:
@@ -79,7 +85,7 @@ class _Resolver:
         if pronoun.kind not in _SINGULAR or roots not in self.called:
             return 1.0
         same = self.called[roots][_SINGULAR[pronoun.kind]]
-        return (1 + same) / (1 + same + _DISAGREEMENT * (self.called[roots].total() - same))
+        return (1 + same) / (1 + same + _DISAGREEMENT * (sum(self.called[roots].values()) - same))
 
 
 def _described(text: Sorted, mention: Mention, roots: list[Roots]) -> int | None:
@@ -122,8 +128,8 @@ def _speakers(text: Sorted) -> Iterator[tuple[int, Mention]]:
     """Each paragraph with one person who "said" its quotations, and that person."""
     passage = text.passage
     tags: dict[int, list[Mention]] = defaultdict(list)
-    for mention, is_person in zip(text.mentions, text.is_person, strict=True):
-        if is_person and not passage.quotations[mention.head] and not mention.parent:
+    for mention in text.mentions:
+        if mention.is_person and not passage.quotations[mention.head] and not mention.parent:
             says = passage.word(mention.end) in SAYING or (
                 passage.word(mention.first - 1) in SAYING and passage.word(mention.first - 2) in ('"', "'", ",")
             )

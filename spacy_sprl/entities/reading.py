@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from .descriptions import mark_descriptions
-from .lexicon import NOMINAL, Kind, Sort
+from .lexicon import NOMINAL, TITLES, Kind, Sort
 from .mentions import PLURAL, Mention, with_groups
 from .nouns import link_nouns
 from .passage import Passage
-
-_PERSONAL = (Kind.HE, Kind.SHE, Kind.I)
 
 
 @dataclass
@@ -24,7 +22,7 @@ class Tagged:
         return [mention for mention in self.mentions if mention.kind in NOMINAL]
 
     def sorter_inputs(self) -> np.ndarray:
-        """For each noun phrase: its head's vector, a name's first word's, and what its words say of number and gender."""
+        """For each noun phrase: the vectors of its head and a name's first word, and signs of number and gender."""
         nouns = self.nouns()
         heads = [noun.head for noun in nouns]
         firsts = [noun.first if noun.kind is Kind.NAME else noun.head for noun in nouns]
@@ -39,25 +37,24 @@ class Sorted(Tagged):
     """Its mentions include groups, and each list here has an entry for each."""
 
     sorts: np.ndarray  # the probability of each Sort
-    is_person: list[bool]
     chains: list[int]  # the first mention with the same words
 
     @classmethod
     def of(cls, tagged: Tagged, noun_sorts: np.ndarray) -> "Sorted":
         passage, nouns = tagged.passage, tagged.nouns()
-        people = dict(zip(nouns, (noun_sorts[:, : Sort.PEOPLE].sum(axis=1) > 0.5).tolist(), strict=True))
-
-        def is_person(mention: Mention) -> bool:
-            return people.get(mention, mention.kind in _PERSONAL)
-
-        mentions = with_groups(passage, tagged.mentions, list(map(is_person, tagged.mentions)))
-        persons = list(map(is_person, mentions))
-        mark_descriptions(passage, mentions, persons)
-        chains = link_nouns(passage, mentions, persons, lambda owner: passage.lower[owner.head])
+        for noun, (male, female) in zip(nouns, noun_sorts[:, : Sort.PEOPLE].tolist(), strict=True):
+            noun.is_person = male + female > 0.5
+            noun.likely_gender = noun.gender
+            if noun.gender is None and noun.head - noun.first > (passage.lower[noun.first] in TITLES):
+                noun.likely_gender = Sort.MALE if male > female else Sort.FEMALE
+        mentions = with_groups(passage, tagged.mentions)
+        mark_descriptions(passage, mentions)
+        # Until pronouns are resolved, no two of them are known to be one owner.
+        chains = link_nouns(passage, mentions, lambda of: passage.lower[of.head] if of.kind in NOMINAL else of.number)
         sorts = np.zeros((len(mentions), len(Sort)), np.float32)
         sorts[[noun.number for noun in nouns]] = noun_sorts
         # One mention of a name may show what another does not.
         totals = np.zeros_like(sorts)
         np.add.at(totals, chains, sorts)
         sorts = totals[chains] / np.maximum(totals[chains].sum(axis=1, keepdims=True), 1e-6)
-        return cls(passage, tagged.vectors, tagged.tags, mentions, sorts, persons, chains)
+        return cls(passage, tagged.vectors, tagged.tags, mentions, sorts, chains)

@@ -21,10 +21,10 @@ from ..entities.clusters import adopted_clusters, linked_clusters
 from ..entities.features import choices
 from ..entities.lexicon import Sort
 from ..entities.mentions import find_mentions
-from ..entities.passage import Passage
+from ..entities.passage import SPELLING_WIDTH, Passage
 from ..entities.pronouns import Ranking, resolve
 from ..entities.reading import Sorted, Tagged
-from .slots import ENCODINGS, windows_after
+from .slots import ENCODINGS, Reading, windows_after
 from .stage import Stage
 
 _SAMPLE_DOCS = 400
@@ -70,12 +70,15 @@ class EntityLinker(TrainablePipe):
         if not reducer.has_param("W"):
             raise ValueError(f"'{self.name}' has no weights. Use spacy_sprl.add_to(nlp) to add the trained components.")
         passage = Passage.of(found.text if (found := contents(doc)) else doc.text, self._windows(doc))
-        vectors = [np.zeros((0, network.REDUCED_WIDTH), np.float32)]
+        inputs = np.empty((len(passage.forms), network.REDUCED_WIDTH + SPELLING_WIDTH), np.float32)
+        inputs[:, network.REDUCED_WIDTH :] = passage.spellings()
+        done = 0
         for block in self._vectors(doc):
             if block.shape[1] != reducer.get_dim("nI"):
                 raise ValueError(f"'{self.name}' was trained on another encoder. Take both from the same pipeline.")
-            vectors.append(reducer.predict(block))
-        return Words(passage, np.hstack([np.concatenate(vectors), passage.spellings()], dtype=np.float32))
+            inputs[done : done + len(block), : network.REDUCED_WIDTH] = reducer.predict(block)
+            done += len(block)
+        return Words(passage, inputs)
 
     def tagged(self, docs: list[Doc], words: list[Words]) -> list[Tagged]:
         """Each Doc's mentions."""
@@ -145,7 +148,7 @@ class EntityLinker(TrainablePipe):
             self.finish_update(sgd)
         return losses
 
-    def _windows(self, doc: Doc) -> list:
+    def _windows(self, doc: Doc) -> list[Reading]:
         if doc not in ENCODINGS and stored_relations(doc):
             raise ValueError(
                 f"'{self.name}' needs the word vectors, but they are gone. It must come after 'sprl_relations', which "

@@ -31,7 +31,7 @@ _GAP_PARAGRAPHS = 500
 # Only the passages have objects, so the ranker sees them more often than the novels.
 _PASSAGE_REPEATS = 2
 # For each network: passes, lessons in a batch, learning rate and weight decay.
-SCHEDULES = {"tagger": (12, 6, 0.004, 0.01), "sorter": (5, 128, 0.004, 0.1), "ranker": (6, 32, 0.002, 0.1)}
+SCHEDULES = {"tagger": (7, 6, 0.004, 0.1), "sorter": (5, 128, 0.004, 0.1), "ranker": (5, 32, 0.003, 0.5)}
 
 
 def linked(pipeline: str, downloads: Path, labels: Path, seed: int = 0) -> Language:
@@ -60,7 +60,8 @@ def training_texts(downloads: Path, labels: Path) -> tuple[list[Linked], dict[st
     gap = coreference.gap(downloads)
     books = map(_without_it, coreference.litbank(downloads, "train"))
     texts = [*coreference.passages(labels / "train", downloads), *books, *gap[:_GAP_PARAGRAPHS]]
-    return texts, coreference.first_names(gap)
+    common = dict(line.split() for line in (labels / "first-names.tsv").read_text("utf-8").splitlines())
+    return texts, coreference.first_names(gap) | common
 
 
 def train(nlp: Language, texts: list[Linked], first_names: Mapping[str, str], seed: int = 0) -> None:
