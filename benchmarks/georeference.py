@@ -61,7 +61,9 @@ def towns(name: str, row: dict[str, Any], gazetteer: Gazetteer) -> list[Place]:
     """The towns with this main name in the row's state, or else its country, the largest first."""
     regions = gazetteer.regions.area(row["country"], row["countryCode"], row["stateProvince"]).regions
     found = [match.place for match in gazetteer.matches(name) if match.is_main and match.place.kind == "town"]
-    return sorted((town for town in found if any(r.lists(town) for r in regions)), key=lambda town: -town.population)
+    return sorted(
+        (town for town in found if any(r.place.holds(town) for r in regions)), key=lambda town: -town.population
+    )
 
 
 def baseline(row: dict[str, Any], gazetteer: Gazetteer) -> Point | None:

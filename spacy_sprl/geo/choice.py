@@ -8,13 +8,14 @@ import numpy as np
 
 from .earth import KM, Vectors, apart, arcs, vectors
 from .gazetteer import Match
-from .place import FEATURE, Place
+from .place import Place
 from .regions import Regions
 
 _CLEAR_LEAD = 0.6  # four to one
-_HAMLET, _WORLD_CITY = 300, 300_000
+_HAMLET, _WORLD_CITY = 50, 300_000
 _OWN_SCORE = 7
-_ALTERNATE_NAME_COST = 1.5
+_ALTERNATE_NAME_COST = 1.8
+_USUAL_FAME = 15
 _NEIGHBOURS = 6  # names to each side
 _CLOSE, _FAR, _CLOSE_SCORE = 50 * KM, 1000 * KM, 2.5
 _SAME_COUNTRY_SCORE = 0.3
@@ -27,11 +28,12 @@ class Candidate(NamedTuple):
 
 
 def prior(match: Match) -> float:
-    """By population. A city that all the world knows gains more, and the user's own places come first."""
+    """By population, and by how many languages have a name for it. The user's own places come first."""
     place = match.place
-    score = math.log10(max(place.population, _HAMLET / 3 if place.kind == FEATURE else _HAMLET))
-    score += max(0, score - math.log10(_WORLD_CITY))
-    return score + _OWN_SCORE * match.is_own - _ALTERNATE_NAME_COST * (not match.is_main)
+    score = math.log10(max(place.population, _HAMLET))
+    score += max(0, score - math.log10(_WORLD_CITY)) / 2 if match.is_main else -_ALTERNATE_NAME_COST
+    score += math.log10(max(1, match.fame / _USUAL_FAME))
+    return score + _OWN_SCORE * match.is_own
 
 
 def in_context(
@@ -105,6 +107,9 @@ def _belief(scores: Vectors) -> Vectors:
 def _closeness(meters: Vectors, these: Sequence[Candidate], those: Sequence[Candidate]) -> Vectors:
     near = _CLOSE_SCORE * np.log(_FAR / np.clip(meters, _CLOSE, _FAR)) / math.log(_FAR / _CLOSE)
     countries = [np.array([candidate.place.country for candidate in side]) for side in (these, those)]
-    # The middle of a state says little about what is close to it.
+    # The middle of a state says little about what is close to it. What counts is whether it holds the other place.
     near *= np.outer(*([not candidate.place.is_region for candidate in side] for side in (these, those)))
+    for row, (place, _) in enumerate(these):
+        if place.is_region:
+            near[row] = [_CLOSE_SCORE * place.holds(other) for other, _ in those]
     return near + _SAME_COUNTRY_SCORE * (countries[0][:, None] == countries[1])

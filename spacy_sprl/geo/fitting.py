@@ -54,7 +54,7 @@ class Fitting:
         return inside if inside or (is_binding and not self._area.has_state) else matches
 
     def is_listed(self, place: Place) -> bool:
-        return not self._area.regions or any(region.lists(place) for region in self._area.regions)
+        return not self._area.regions or any(region.place.holds(place) for region in self._area.regions)
 
     def beyond(self, spot: Spot, regions: Sequence[Region]) -> float:
         return min(self._regions.outside(spot.point, region) for region in regions)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from . import geonames, index, place_list
-from .earth import is_on_earth
+from .earth import apart, is_on_earth
 from .packages import default_index
 from .place import Place
 from .regions import Area, Regions
@@ -22,6 +22,7 @@ _CACHED_NAMES = 50_000
 class Match(NamedTuple):
     place: Place
     is_main: bool = True  # the place's main name, not an alternate one
+    fame: int = 0  # how many names it has, in all languages
     is_own: bool = False  # from the user's own list or function
 
 
@@ -59,7 +60,12 @@ class Gazetteer:
         for database, is_own in self._indexes:
             earlier = {match.place.point for match in found}  # a dump has the default towns too
             listed = index.find(database, key)
-            found += [Match(place, is_main, is_own) for place, is_main in listed if place.point not in earlier]
+            found += [Match(*row, is_own) for row in listed if row[0].point not in earlier]
+        # GeoNames lists "New Delhi" among the names of Delhi, and a suburb's name means the suburb.
+        named = [match.place.point for match in found if match.is_main and match.place.population]
+        found = [
+            m for m in found if m.is_main or m.is_own or all(apart(m.place.point, p) > m.place.extent for p in named)
+        ]
         return (*found, *(Match(region.place) for region in self.regions.named(key)))
 
 

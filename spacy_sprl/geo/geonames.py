@@ -1,7 +1,7 @@
 """A GeoNames dump, such as allCountries.zip or US.txt."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from io import TextIOWrapper
 from pathlib import Path
@@ -47,12 +47,13 @@ def read(path: Path) -> Iterator[Entry]:
             place = Place(name, *point, KM * _EXTENTS.get(code, _EXTENTS[feature_class]), 0, FEATURE, country, state)
         else:
             continue
-        yield place, spoken_names(others.split(","))
+        yield entry(place, others.split(","))
 
 
-def spoken_names(names: Iterable[str]) -> list[str]:
-    """GeoNames' alternate names, less its airport codes and the small-lettered forms that a program transliterated."""
-    return [name for name in names if name[:1].isupper() and (not name.isupper() or name == "NYC")]
+def entry(place: Place, alternate_names: list[str]) -> Entry:
+    """Airport codes are left out, and so are the small-lettered forms that a program transliterated."""
+    spoken = [name for name in alternate_names if name[:1].isupper() and (not name.isupper() or name == "NYC")]
+    return Entry(place, spoken, len(alternate_names))
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock
 from platformdirs import user_cache_path
@@ -18,15 +19,20 @@ from .spelling import is_latin, name_key
 
 FORMAT = 1
 FOLDER_VARIABLE = "SPACY_SPRL_CACHE"
-Entry = tuple[Place, Iterable[str]]  # a place and its other names
 _BATCH = 10_000
 _SCHEMA = f"""
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -32000;
     PRAGMA temp_store = FILE;
-    CREATE TABLE places (id INTEGER PRIMARY KEY, {", ".join(Place._fields)});
+    CREATE TABLE places (id INTEGER PRIMARY KEY, {", ".join(Place._fields)}, fame);
     CREATE TABLE names (key TEXT, place INTEGER, is_main INTEGER);
 """
+
+
+class Entry(NamedTuple):
+    place: Place
+    other_names: Iterable[str] = ()
+    fame: int = 0  # how many names it has, in all languages
 
 
 def cached(title: str, identity: str, version: str, fill: Callable[[sqlite3.Connection], None]) -> sqlite3.Connection:
@@ -59,16 +65,17 @@ def add_places(database: sqlite3.Connection, entries: Iterable[Entry]) -> None:
     numbered = enumerate(entries)
     slots = ", ".join("?" * len(Place._fields))
     while batch := list(islice(numbered, _BATCH)):
-        database.executemany(f"INSERT INTO places VALUES (?, {slots})", ((n, *place) for n, (place, _) in batch))
-        names = ((key, number, is_main) for number, entry in batch for key, is_main in _keys(*entry).items() if key)
+        places = ((number, *entry.place, entry.fame) for number, entry in batch)
+        database.executemany(f"INSERT INTO places VALUES (?, {slots}, ?)", places)
+        names = ((key, number, is_main) for number, entry in batch for key, is_main in _keys(entry).items() if key)
         database.executemany("INSERT INTO names VALUES (?, ?, ?)", names)
     database.execute("CREATE INDEX by_key ON names (key)")
 
 
-def find(database: sqlite3.Connection, key: str) -> list[tuple[Place, bool]]:
-    """Each place with a name of this key, and whether that is its main name."""
+def find(database: sqlite3.Connection, key: str) -> list[tuple[Place, bool, int]]:
+    """Each place with a name of this key, whether that is its main name, and its fame."""
     rows = database.execute("SELECT is_main, places.* FROM names JOIN places ON id = place WHERE key = ?", (key,))
-    return [(Place(*row[2:]), bool(row[0])) for row in rows]
+    return [(Place(*place), bool(is_main), fame) for is_main, _, *place, fame in rows]
 
 
 def _build(path: Path, partial: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
@@ -84,8 +91,8 @@ def _build(path: Path, partial: Path, fill: Callable[[sqlite3.Connection], None]
         partial.unlink(missing_ok=True)
 
 
-def _keys(place: Place, others: Iterable[str]) -> dict[str, bool]:
-    return {name_key(name): False for name in others if is_latin(name)} | {name_key(place.name): True}
+def _keys(entry: Entry) -> dict[str, bool]:
+    return {name_key(name): False for name in entry.other_names if is_latin(name)} | {name_key(entry.place.name): True}
 
 
 def _digest(text: str) -> str:

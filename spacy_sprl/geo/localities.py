@@ -18,6 +18,8 @@ from .spots import Spot
 _COUNTY = re.compile(r"((?:\b[A-Z][\w.'’-]{0,30} ){1,3})(?i:county|co|parish)\b")
 # A curator's additions, as in "P[ost] O[ffice]".
 _SPELLED_OUT = re.compile(r"(?<=[^\W\d])\[([a-z]+)\]")
+_OLD_POINT = re.compile(r"(\b(?:mi|miles?|km)\.? )([ns])o\b", re.IGNORECASE)  # "3 mi. so. of Benson"
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _CITY_STATE = 60 * KM
 _NEARBY = 25 * KM
 
@@ -33,7 +35,8 @@ class _Placed(NamedTuple):
 
 
 def tidy(locality: str) -> str:
-    return " ".join(_SPELLED_OUT.sub(r"\1", re.sub("[\u00ad\u200b\u2060\ufeff]", "", locality)).split())
+    text = " ".join(_SPELLED_OUT.sub(r"\1", _INVISIBLE.sub("", locality)).split())
+    return _OLD_POINT.sub(lambda match: match[1] + match[2].upper(), text)
 
 
 def locate(text: str, relations: Sequence[RelationRecord], area: Area, gazetteer: Gazetteer) -> Spot | Unplaced:
@@ -87,7 +90,8 @@ class _Locality:
             region
             for region in self._regions.named(name.key)
             if region.place.kind in (STATE, COUNTRY) and region.place.extent > _CITY_STATE
-            if not area.regions or any(region.lists(own.place) or own.lists(region.place) for own in area.regions)
+            if not area.regions
+            or any(region.place.holds(own.place) or own.place.holds(region.place) for own in area.regions)
         ]
 
     def _choices(self) -> Iterator[tuple[Clue, dict[Place, Spot], list[Place]]]:

@@ -16,7 +16,7 @@ from ..meaning.quantities import ANGLES, FILLER, HEADING, POINT, parse_bearing, 
 from .earth import KM
 
 _MILE = 1609.344
-_UNIT = r"mi|mls|mil|miles?|kms?|k|kilomet(?:er|re)s?|m|met(?:er|re)s?|ft|feet|yds?|yards?"
+_UNIT = r"mi|mls|mil|(?:nautical )?miles?|nmi|kms?|k|kilomet(?:er|re)s?|m|met(?:er|re)s?|ft|feet|yds?|yards?"
 _DIGITS = r"(?:\d+(?:[.,]\d+)*|(?<![a-z])\.\d+)"
 _FRACTION = r"(?:\d\d?/\d\d?|[¼-¾⅛-⅞]|(?:(?:an?|one|three)[ -])?(?:half|quarters?)(?:(?: of)? an?)?)"
 _AMOUNT = rf"(?:(?:(?:\d\d?|{NUMBER_WORDS})(?: and |[ -])?)?{_FRACTION}|{_DIGITS}|{NUMBER_WORDS}|\ba(?= ))"
@@ -29,7 +29,8 @@ _HAS_UNIT = re.compile(rf"(?<![a-z'’])(?:{_UNIT})(?![a-z])", re.IGNORECASE)
 # What may stand between a length, its heading and its "of".
 ASIDE = (
     r"(?:[\s.]|\([^()]{1,30}\)|\[[^\[\]]{1,30}\]|\b(?:(?:by|via|on|along) (?:the )?)?"
-    r"(?:air ?line|air|road|rd|highway|track|trail|river|direct(?:ly)?|straight(?: line)?)\b)*+"
+    r"(?:air ?line|air|road|rd|highway|track|trail|river|direct(?:ly)?|straight(?: line)?)\b(?!\.? \d+\w? (?:of|from) )"
+    r"|\b(?:on|along) (?:[\w.]+[ -]){1,3}\d+\w?(?= (?:of|from) ))*+"
 )
 _NOT_A_PART = (
     r"(?![\s.-]*(?:side|slopes?|facing|face|aspect|exposure|end|edge|fork|branch|shore|bank|part|corner|rim)\b)"
@@ -37,6 +38,7 @@ _NOT_A_PART = (
 _DIRECTIONS = [re.compile(pattern, re.IGNORECASE) for pattern in (*ANGLES, HEADING, POINT + _NOT_A_PART)]
 _TO_THE_HEADING = re.compile(rf"(?:,(?=\s))?{ASIDE}(?:(?:due|to the|to|almost|roughly|at|-)\s*)*", re.IGNORECASE)
 _OF = re.compile(r"\.?\s+(?:of|from)\b", re.IGNORECASE)
+_VAGUE = re.compile(rf"\b(?:(?:a )?few|several|some|many) (?:{_UNIT})\.? (?:to the )?$", re.IGNORECASE)
 _A_PART = re.compile(r"\b(?:in|from|of|on) the (?:far |extreme )?$", re.IGNORECASE)
 _HEIGHT = re.compile(r"\b(?:el|elev|elevation|alt|altitude|depth|height)\W*(?:of |ca?\.? )?$", re.IGNORECASE)
 _HEDGE = re.compile(
@@ -133,7 +135,7 @@ def _in_words(text: str) -> Iterator[Measure]:
             continue
         gap = _TO_THE_HEADING.match(text, written.end())
         assert gap is not None
-        is_long = written["unit"].lower().startswith(("k", "mi"))
+        is_long = written["unit"].lower().startswith(("k", "mi", "n"))
         is_height = not is_long and (
             "," in gap[0] or _HEIGHT.search(text[max(0, written.start() - 20) : written.start()])
         )
@@ -143,7 +145,10 @@ def _in_words(text: str) -> Iterator[Measure]:
             yield Measure(length, heading)
     for heading in headings.values():
         start, end = heading.span
-        if _OF.match(text, end) and not _A_PART.search(text[max(0, start - 20) : start]):
+        before = text[max(0, start - 30) : start]
+        if vague := _VAGUE.search(before):
+            yield Measure(None, heading._replace(span=(start - len(vague[0]), end)))
+        elif _OF.match(text, end) and not _A_PART.search(before):
             yield Measure(None, heading)
 
 

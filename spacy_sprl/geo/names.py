@@ -24,6 +24,8 @@ _SHARED_NOUN = re.compile(
     r"\s*(?:[-–—/]|to\b)\s*(?:[A-Z][\w'’]*\s+){1,3}(?i:road|rd|highway|hwy|track|trail|railway|line|county line)\b"
     r"|\s*(?i:and|&)\s+(?:[A-Z][\w'’]*\s+){1,2}(?i:roads|rds|streets|sts|avenues|creeks|rivers|counties|cos)\b"
 )
+_A_COUNTY = re.compile(r"((?:[A-Z]\w+ ){1,2})(?i:county|co|parish)\b")
+_THE = ("GM", "SD", "UA", "LB")  # the Gambia, the Sudan, the Ukraine, the Lebanon
 _LONGEST = 6  # words
 
 
@@ -155,6 +157,9 @@ class NameFinder:
             return True
         if lowered in words.FEATURES:
             return False
+        county = _A_COUNTY.match(self._text, word.start)  # "Santa Rosa Sonoma County"
+        if county and self._gazetteer.regions.counties(county[1], self._area.regions):
+            return True
         # "Near Sandy growing in clay" has a town in it, and "Sandy loam" has none.
         opening = self._words[first]
         is_led = opening.start in starts or opening.follows_on
@@ -199,7 +204,11 @@ class NameFinder:
 
 def takes_the(match: Match) -> bool:
     """The Netherlands, the Gila River and The Dalles do. "The Atlantic" is not Atlantic, Iowa."""
-    return match.is_own or match.place.kind in (COUNTRY, FEATURE) or match.place.name.startswith("The ")
+    place = match.place
+    is_plural_country = place.kind == COUNTRY and (
+        " " in place.name or place.name.endswith("s") or place.country in _THE
+    )
+    return match.is_own or is_plural_country or place.kind == FEATURE or place.name.startswith("The ")
 
 
 def _split(text: str) -> Iterator[_Word]:

@@ -32,6 +32,10 @@ class Place(NamedTuple):
     def is_region(self) -> bool:
         return self.kind not in (TOWN, FEATURE)
 
+    def holds(self, other: "Place") -> bool:
+        """Whether another place's codes put it in this country or state."""
+        return self.kind != CONTINENT and other.country == self.country and self.state in ("", other.state)
+
 
 def town_extent(population: int) -> int:
     """Gazetteers have no outlines, so a town is a disc that holds its people, with a margin of a kilometer."""

@@ -35,7 +35,7 @@ def read(path: Path, encoding: str | None) -> Iterator[Entry]:
             if not 0 < meters < 20_000_000:
                 raise DataError(f"{row.name}: the radius must be a number of meters over 0, not {radius!r}.")
             place = place._replace(extent=meters)
-        yield place, re.split("[|;,]", cell(row.fields, *_OTHER_NAMES))
+        yield Entry(place, re.split("[|;,]", cell(row.fields, *_OTHER_NAMES)))
 
 
 def _rows(path: Path, encoding: str | None) -> Iterator[Row]:

@@ -30,10 +30,6 @@ class Region(NamedTuple):
     place: Place
     reach: float  # from its middle to its farthest town
 
-    def lists(self, place: Place) -> bool:
-        """Whether a place's codes put it in this country or state."""
-        return place.country == self.place.country and self.place.state in ("", place.state)
-
 
 class Area(NamedTuple):
     """Where a record is from: one of `regions`, which are states or else countries, and one of `counties`."""
@@ -118,7 +114,7 @@ class Regions:
     def holds(self, regions: Iterable[Region], place: Place) -> bool:
         """Whether a place is in one of these states or countries."""
         if place.country or place.is_region:
-            return any(region.lists(place) for region in regions)
+            return any(region.place.holds(place) for region in regions)
         return any(self.outside(place.point, region) < _BEYOND_LAST_TOWN for region in regions)
 
     def title(self, place: Place) -> str:

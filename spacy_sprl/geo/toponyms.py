@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from spacy.tokens import Span
 
-from . import choice
+from . import aliases, choice
 from .choice import Candidate
 from .earth import KM, apart
 from .gazetteer import Gazetteer, Match, Source, as_gazetteer
@@ -15,10 +15,13 @@ from .regions import Area, Region, Regions
 
 # How much less likely a leg is for being ten times as long, as a power of ten.
 OVERLAND, ANY_WAY = 1.5, 0.3
-_NAMED_SCORE = {STATE: 2.0, COUNTRY: 1.3}
+# For a place in a state or country that the story names: by itself, or only after another town.
+_NAMED_SCORE, _QUALIFIER_SCORE = 1.5, 0.7
+# Wyoming has no large town, and is still the Wyoming that English text means.
+_LEAST_STATE_SCORE = 6.5
 _WITHIN_SCORE = 4
 _CITY_STATE = 60 * KM
-_SMALL_TOWN, _CITY, _METROPOLIS = 50_000, 500_000, 5_000_000
+_SMALL_TOWN, _CITY, _METROPOLIS = 50_000, 500_000, 2_500_000
 FAR = 1000 * KM
 _Sense = tuple[str, tuple[Region, ...]]  # a name's key, and the state or country that follows it
 
@@ -55,10 +58,9 @@ def resolve(
         if numbers[-1] == len(firsts):
             firsts.append(name)
     matches = [_possible(name, regions) for name in firsts]
-    named = {region.place for name in firsts for region in name.within}
-    named |= {
-        best.place for found in matches if found and (best := max(found, key=choice.prior)).place.kind in _NAMED_SCORE
-    }
+    named = {region.place: _QUALIFIER_SCORE for name in firsts for region in name.within}
+    likeliest = (max(found, key=_prior).place for found in matches if found)
+    named |= {place: _NAMED_SCORE for place in likeliest if place.kind in (STATE, COUNTRY)}
     options = [[_scored(match, found, named, area, regions) for match in found] for found in matches]
     legs = {(numbers[one], numbers[other]): weight for (one, other), weight in ties.items()}
     legs = {pair: weight for pair, weight in legs.items() if pair[0] != pair[1]}
@@ -71,47 +73,62 @@ def resolve(
 
 def _possible(name: Name, regions: Regions) -> list[Match]:
     matches = list(name.matches)
-    for region in [match.place for match in matches if match.place.is_region]:
+    for region in [match.place for match in matches if match.place.kind in (STATE, COUNTRY)]:
         # New York and Singapore are cities first. Mexico and Kansas are not, though each has a city of its name.
-        towns = [m for m in matches if m.place.kind == TOWN and m.place.country == region.country]
-        if region.kind == STATE:
-            towns = [
-                m for m in towns if m.place.state == region.state and (m.is_main or m.place.population > _METROPOLIS)
+        towns = [match for match in matches if match.place.kind == TOWN and _lies_in(match.place, region)]
+        city = max(towns, key=lambda match: match.place.population, default=None)
+        if city is None or any(match.is_own for match in towns):
+            continue
+        is_chief = city.place.population * 10 >= region.population
+        is_state_city = region.kind == STATE and (city.is_main or city.place.population > _METROPOLIS)
+        if is_chief and (is_state_city or region.extent < _CITY_STATE):
+            matches = [
+                city._replace(is_main=True) if match == city else match for match in matches if match.place != region
             ]
-        if towns and (region.kind == STATE or region.extent < _CITY_STATE):
-            city = max(towns, key=lambda match: match.place.population)
-            if city.place.population * 10 >= region.population:
-                matches = [Match(city.place) if match == city else match for match in matches if match.place != region]
+        elif not name.within:
+            matches = [match for match in matches if match not in towns]
     if not name.within:
         return matches
     inside = [match for match in matches if regions.holds(name.within, match.place) and match.place.kind != COUNTRY]
-    # In "France, Germany" and "Paris, Berlin" the second is the next in a list.
-    may_be_list = all(region.place.kind == COUNTRY or region.place.country != "US" for region in name.within)
-    return inside or [m for m in matches if m.place.is_region or (may_be_list and m.place.population > _CITY)]
+    if inside:
+        return inside
+    # The second name may be the next in a list, as in "Venice, Istanbul" and "Paris, Spain and Portugal".
+    after = [region.place for region in name.within]
+    if any(region.kind == STATE and region.country in aliases.STATES for region in after):
+        return [match for match in matches if match.place.is_region]
+    if any(region.kind == COUNTRY for region in after):
+        return [match for match in matches if match.place.is_region or match.place.population > _CITY]
+    return matches
 
 
-def _scored(match: Match, rivals: list[Match], named: set[Place], area: Area, regions: Regions) -> Candidate:
+def _lies_in(town: Place, region: Place) -> bool:
+    """A capital is often a state of its own, inside the state that has its name."""
+    return region.holds(town) or (town.country == region.country and apart(town.point, region.point) < _CITY_STATE)
+
+
+def _prior(match: Match) -> float:
+    is_well_known = match.place.kind == STATE and match.place.country in aliases.STATES
+    return max(choice.prior(match), _LEAST_STATE_SCORE * is_well_known)
+
+
+def _scored(match: Match, rivals: list[Match], named: Mapping[Place, float], area: Area, regions: Regions) -> Candidate:
     place, own = match.place, {rival.place for rival in rivals}
-    holders = (r for r in named - own if r.country == place.country and r.state in ("", place.state))
-    score = max((_NAMED_SCORE[region.kind] for region in holders), default=0)
-    score += _WITHIN_SCORE * regions.holds(area.regions, place)
-    return Candidate(place, choice.prior(match) + score)
+    score = max((named[region] for region in named.keys() - own if region.holds(place)), default=0)
+    return Candidate(place, _prior(match) + score + _WITHIN_SCORE * regions.holds(area.regions, place))
 
 
 def _is_stray(
     number: int,
     places: list[list[Place]],
     legs: Mapping[tuple[int, int], float],
-    named: set[Place],
+    named: Iterable[Place],
     area: Area,
     regions: Regions,
 ) -> bool:
     """Whether a small town is so far from the rest that the story means a namesake which the gazetteer lacks."""
     if len(places[number]) != 1 or (place := places[number][0]).kind != TOWN or place.population > _SMALL_TOWN:
         return False
-    if regions.holds(area.regions, place) or any(
-        r.country == place.country and r.state in ("", place.state) for r in named
-    ):
+    if regions.holds(area.regions, place) or any(region.holds(place) for region in named):
         return False
     others = [found[0] for other, found in enumerate(places) if other != number and len(found) == 1]
     if any(apart(place.point, other.point) < FAR for other in others):

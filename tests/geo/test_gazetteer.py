@@ -105,7 +105,7 @@ def test_runs_side_by_side_share_one_index_and_an_interrupted_one_leaves_none(ca
 
     def fill(database):
         calls.append(1)
-        index.add_places(database, [(Place("Mill", 1, 2), ())])
+        index.add_places(database, [index.Entry(Place("Mill", 1, 2))])
         if len(calls) == 1:
             raise KeyboardInterrupt
         time.sleep(0.1)

@@ -46,6 +46,8 @@ def test_an_offset_is_on_the_ellipsoid_with_the_point_radius_error(place, towns)
         "3 air miles W of the town of Benson, Ariz.",
         "3 mi (airline) W of Benson AZ",
         "2-4 mi W of Benson",
+        "3 mi W on Hwy 80 from Benson",
+        "Three miles west of Benson Cochise County",
         "Cochise Co.: sandy wash with Prosopis; 3 mi W of Benson; elev. 1200 m; common",
         "SANDY WASH; CA. 3 MI. W. OF BENSON ON HWY 80; N SLOPE",
         "Hwy 80 3 mi W of Benson, 200 ft N of the road",
@@ -74,6 +76,9 @@ def test_wordings_of_one_offset(place, locality):
         ("9 km from Benson", "9 km from Benson, Arizona, with no heading"),
         ("north of Benson", "N of Benson, Arizona, with no distance"),
         ("Between Benson and Tombstone", "between Benson, Arizona and Tombstone, Arizona"),
+        ("Benson, several miles north", "N of Benson, Arizona, with no distance"),
+        ("3 mi. so. of Benson", "4.8 km at 180° from Benson, Arizona"),
+        ("3 nautical miles W of Benson", "5.6 km at 270° from Benson, Arizona"),
         ("nr. Benson", "near Benson, Arizona"),
         ("Benson area", "near Benson, Arizona"),
         ("BENSON", "at Benson, Arizona"),
@@ -182,7 +187,7 @@ def test_the_right_place_of_a_name(place, locality, area, title):
 def test_two_candidates_place_nothing(place):
     row = place("3 mi N of Springfield", country="USA")
     assert row["decimalLatitude"] is None
-    assert "Springfield, Missouri or Springfield, Massachusetts" in row["georeferenceRemarks"]
+    assert all(word in row["georeferenceRemarks"] for word in ("ambiguous", "Missouri", "Illinois"))
 
 
 def test_a_county_tells_namesakes_in_one_state_apart(place):

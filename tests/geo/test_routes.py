@@ -86,6 +86,7 @@ def test_a_span_is_charted_alone(diary):
         ("went", "Oxford", "Cambridge", "Cambridge, England"),
         ("drove", "Chicago", "Springfield", "Springfield, Illinois"),
         ("rode", "Rome", "Florence", "Florence, Tuscany"),
+        ("rode", "Omaha", "Wyoming", "Wyoming, United States"),
         ("sailed", "Spain", "Cuba", "Cuba"),
         ("went", "Belgium", "the Netherlands", "The Netherlands"),
     ],
@@ -100,11 +101,18 @@ def test_a_state_after_a_name_chooses(labelled):
     ]
 
 
+def test_a_city_is_not_taken_for_a_hamlet_in_a_state_named_earlier(labelled):
+    text = "We rode from Independence, Missouri, to Salina. We drove to Denver. We went to Santa Fe."
+    legs = went("We#1", "rode", "Independence", "Salina"), went("We#2", "drove", goal="Denver")
+    collection = to_geojson(labelled(text, *legs, went("We#3", "went", goal="Santa Fe")))
+    assert points(collection)[1:] == ["Salina, Kansas", "Denver, Colorado", "Santa Fe, New Mexico"]
+
+
 def test_an_ambiguous_name_is_left_with_the_reason(labelled):
     doc = labelled("We drove to Springfield.", went("We", "drove", goal="Springfield"))
     collection = to_geojson(doc)
     assert collection["features"] == []
-    assert "could be Springfield, Missouri or" in collection["unplaced"][0]["georeferenceRemarks"]
+    assert "Springfield, Missouri" in collection["unplaced"][0]["georeferenceRemarks"]
     assert points(to_geojson(doc, within="Oregon")) == ["Springfield, Oregon"]
 
 
