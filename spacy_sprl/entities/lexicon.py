@@ -73,6 +73,8 @@ SAYING = _words(
     "said says asked asks replied answered cried shouted whispered called added exclaimed muttered continued "
     "explained remarked told wrote"
 )
+# A common noun that ends in "s" is plural, unless it has one of these endings.
+SINGULAR_ENDINGS = ("ss", "us", "is", "as", "ics", "'s", "news", "lens", "series", "species", "chaos")
 TITLES = _words(
     "mr mrs ms miss dr sir lady lord madam madame monsieur master doctor professor prof captain colonel major "
     "general sergeant lieutenant agent officer president king queen prince princess uncle aunt father mother "

@@ -9,7 +9,18 @@ import numpy as np
 from ..core.entities import is_pronoun
 from ..core.records import Offsets, RelationRecord
 from ..core.schema import field_spans
-from .lexicon import EXISTENTIAL, GENDERS, GENITIVES, NOMINAL, POSSESSIVES, PREPOSITIONS, PRONOUNS, TITLES, Kind
+from .lexicon import (
+    EXISTENTIAL,
+    GENDERS,
+    GENITIVES,
+    NOMINAL,
+    POSSESSIVES,
+    PREPOSITIONS,
+    PRONOUNS,
+    SINGULAR_ENDINGS,
+    TITLES,
+    Kind,
+)
 from .passage import Passage
 
 FUNCTIONS = ("subject", "object", "prepositional", "possessor", "conjunct", "apposition", "predicate", "other")
@@ -20,6 +31,7 @@ TAG_WIDTH = 4 + len(FUNCTIONS)
 # What a mention can be in a relation.
 PARTS = ("trajector", "mover", "landmark", "goal", "source", "via")
 _LONGEST_PHRASE = 10
+_SURE = 0.98
 _PERSONAL = (Kind.HE, Kind.SHE, Kind.I)
 
 
@@ -55,7 +67,7 @@ class Mention:
 def find_mentions(
     passage: Passage, tags: np.ndarray, relations: list[RelationRecord], first_names: Mapping[str, int]
 ) -> list[Mention]:
-    """The passage's pronouns and noun phrases, in the order of their heads."""
+    """The passage's pronouns and noun phrases, in the order of their heads. Spelling corrects the tags' number."""
     heads, joins, proper = (tags[:, [HEAD, JOINS, PROPER]] > 0.5).T.tolist()
     functions = tags[:, FUNCTION_COLUMNS].argmax(axis=1).tolist()
     for relation in relations:
@@ -83,6 +95,8 @@ def find_mentions(
                 first -= 1
             mention = by_head[head] = Mention(first, head, end, Kind.NAME if named else Kind.NOUN, functions[head])
             mention.gender = _gender(passage, mention, first_names)
+            if not named and word.endswith("s") and not word.endswith(SINGULAR_ENDINGS):
+                tags[head, PLURAL] = max(tags[head, PLURAL], _SURE)
     _attach(passage, by_head)
     for number, part, span, phrases in arguments:
         for mention in (by_head[head] for _, head, _ in phrases):

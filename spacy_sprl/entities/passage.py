@@ -14,6 +14,7 @@ _COMMON = str.split(
     ", . \" - 's the a an this that of in on to with from at by for and or but is was are were be had have has not "
     "it he she they i you we him her them his its their my your there which who when as up out down"
 )
+_WEIGHT = 3  # so that the one or two inputs that are set weigh against a whole vector
 SPELLING_WIDTH = len(_COMMON) + len(_ENDINGS) + 4
 
 
@@ -56,7 +57,7 @@ class Passage(Window):
 
     def spellings(self) -> np.ndarray:
         """What the encoder blurs or never sees: capitals, endings and the commonest words."""
-        return np.frombuffer(b"".join(map(_spelling, self.forms)), np.uint8).reshape(-1, SPELLING_WIDTH)
+        return np.frombuffer(b"".join(map(_spelling, self.forms)), np.uint8).reshape(-1, SPELLING_WIDTH) * _WEIGHT
 
 
 @lru_cache(maxsize=50_000)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from .lexicon import NOMINAL, RANKED, SAYING, Kind, Sort
-from .mentions import Mention
+from .mentions import PLURAL, Mention
 from .reading import Sorted
 
 # The numbers of the mentions that something goes back to: one, or several for a group. A new thing is its own root.
@@ -15,7 +15,6 @@ Ranking = list[tuple[int, float]]
 _KEPT = 4
 # The ranker learns from earlier pronouns that are linked rightly. Here they may not be, so a noun counts for more.
 _NOUN_FACTOR = 2
-_SINGULAR = {Kind.HE: Kind.HE, Kind.SHE: Kind.SHE, Kind.IT: Kind.IT, Kind.THERE: Kind.IT}
 _DISAGREEMENT = 3
 # "We" is the last "Dan and I" for this many sentences after it or after another such "we".
 _GROUP_REACH = 3
@@ -48,6 +47,7 @@ class _Resolver:
 
     def __init__(self, text: Sorted, threshold: float) -> None:
         self.mentions = text.mentions
+        self.plural = (text.tags[:, PLURAL] > 0.9).tolist()
         self.threshold = threshold
         self.roots: list[Roots] = []
         self.beliefs: list[list[tuple[Roots, float]]] = []
@@ -61,6 +61,8 @@ class _Resolver:
             self.parts[roots].update(mention.parts)
         if mention.gender is not None:
             self.called[roots][Kind.HE if mention.gender == Sort.MALE else Kind.SHE] += 1
+        elif mention.kind is Kind.NOUN and self.plural[mention.head]:
+            self.called[roots][Kind.THEY] += 2
 
     def rank(self, pronoun: Mention, ranking: Ranking) -> None:
         own = (pronoun.number,)
@@ -74,17 +76,17 @@ class _Resolver:
         total = sum(weights.values())
         beliefs = sorted(((roots, weight / total) for roots, weight in weights.items()), key=lambda pair: -pair[1])
         roots, belief = beliefs[0]
-        if pronoun.kind in _SINGULAR:
-            self.called[roots][_SINGULAR[pronoun.kind]] += belief
+        if pronoun.kind is not Kind.THERE:
+            self.called[roots][pronoun.kind] += belief
         self.settle(pronoun, roots if belief >= self.threshold else own, beliefs[:_KEPT])
 
     def _allowed(self, pronoun: Mention, roots: Roots) -> float:
-        """What was "he" is seldom "she" later, and nothing is in or beside itself."""
+        """What was "he" is seldom "she" later, a plural is not "it", and nothing is in or beside itself."""
         if roots in self.parts and pronoun.clashes_with(self.parts[roots]):
             return 0.0
-        if pronoun.kind not in _SINGULAR or roots not in self.called:
+        if pronoun.kind is Kind.THERE or roots not in self.called:
             return 1.0
-        same = self.called[roots][_SINGULAR[pronoun.kind]]
+        same = self.called[roots][pronoun.kind]
         return (1 + same) / (1 + same + _DISAGREEMENT * (sum(self.called[roots].values()) - same))
 
 
