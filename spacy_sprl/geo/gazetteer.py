@@ -11,7 +11,7 @@ from . import geonames, index, place_list
 from .earth import apart, is_on_earth
 from .packages import default_index
 from .place import Place
-from .regions import Area, Regions
+from .regions import ANYWHERE, Area, Regions
 from .spelling import name_key
 
 Geocoder = Callable[[str], Any]
@@ -44,7 +44,7 @@ class Gazetteer:
         """Every place of this name, the most populous first."""
         return sorted((match.place for match in self.matches(name)), key=lambda place: -place.population)
 
-    def matches(self, name: str, area: Area = Area(), ask: bool = True) -> tuple[Match, ...]:  # noqa: B008
+    def matches(self, name: str, area: Area = ANYWHERE, ask: bool = True) -> tuple[Match, ...]:
         """`ask` is whether the name is worth a call of the user's functions."""
         found = self._listed(name_key(name))
         narrowest = area.counties or area.regions

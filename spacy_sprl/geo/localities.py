@@ -10,6 +10,7 @@ from .clues import Clue, Kind, read
 from .earth import KM, apart
 from .fitting import WILD_BORDER_DOUBT, Fitting
 from .gazetteer import Gazetteer
+from .measures import may_measure
 from .names import Name, NameFinder
 from .place import COUNTRY, FEATURE, STATE, Place
 from .regions import Area, Region
@@ -37,6 +38,16 @@ class _Placed(NamedTuple):
 def tidy(locality: str) -> str:
     text = " ".join(_SPELLED_OUT.sub(r"\1", _INVISIBLE.sub("", locality)).split())
     return _OLD_POINT.sub(lambda match: match[1] + match[2].upper(), text)
+
+
+def needs_relations(text: str, gazetteer: Gazetteer) -> bool:
+    """The model is spared a locality with no distance or heading, and one whose offsets all lead straight to a name."""
+    if not may_measure(text):
+        return False
+    reading = read(text, [], NameFinder(text, gazetteer, ask=False))
+    measured = [clue for clue in reading.clues if clue.legs]
+    are_plain = (clue.kind == Kind.OFFSET and not 0 < clue.name.start < clue.legs[0].start for clue in measured)
+    return bool(reading.stray) or not measured or not all(are_plain)
 
 
 def locate(text: str, relations: Sequence[RelationRecord], area: Area, gazetteer: Gazetteer) -> Spot | Unplaced:

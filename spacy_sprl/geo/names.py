@@ -9,7 +9,7 @@ from ..core.records import Offsets
 from . import words
 from .gazetteer import Gazetteer, Match
 from .place import COUNTRY, FEATURE, STATE
-from .regions import Area, Region
+from .regions import ANYWHERE, Area, Region
 from .spelling import name_key
 
 _LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f])+"
@@ -60,8 +60,8 @@ class _Word(NamedTuple):
 class NameFinder:
     """`starts` and `ends` are offsets at which a phrase is known to start or end, as a relation's spans do."""
 
-    def __init__(self, text: str, gazetteer: Gazetteer, area: Area = Area()) -> None:  # noqa: B008
-        self._text, self._gazetteer, self._area = text, gazetteer, area
+    def __init__(self, text: str, gazetteer: Gazetteer, area: Area = ANYWHERE, ask: bool = True) -> None:
+        self._text, self._gazetteer, self._area, self._ask = text, gazetteer, area, ask
         self._words = list(_split(text))
         self._has_capitals = any(word.text[0].isupper() and len(word.text) > 3 for word in self._words[1:])
 
@@ -127,7 +127,7 @@ class NameFinder:
         text = self._text[run[has_the].start : run[-1].end]
         # A function may cost a request for each call, so it gets only what is plainly one name.
         is_plain = len(text) > 2 and not (text.islower() or text.lower() in words.COMMON)
-        ask = is_whole and is_plain and not any(map(_is_link, run[has_the:]))
+        ask = self._ask and is_whole and is_plain and not any(map(_is_link, run[has_the:]))
         matches = self._gazetteer.matches(text, self._area, ask)
         return tuple(filter(takes_the, matches)) if has_the else matches
 

@@ -19,7 +19,8 @@ _LONGITUDES = ("longitude", "lon", "lng", "long", LONGITUDE)
 _RADII = ("radius", UNCERTAINTY)
 _OTHER_NAMES = ("alternate_names", "other_names", "aliases")
 _NEEDED = "A gazetteer is a GeoNames dump, or a CSV file with the columns name, latitude and longitude."
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,\s']\d{3})+")
+_TWO_READINGS = re.compile(r"[1-9]\d{0,2}\.\d\d0")  # 1.500 is 1500 in much of Europe
 
 
 def read(path: Path, encoding: str | None) -> Iterator[Entry]:
@@ -31,6 +32,10 @@ def read(path: Path, encoding: str | None) -> Iterator[Entry]:
             raise DataError(f"{row.name}: the place has no name.")
         place = Place(row.text, _degrees(row, _LATITUDES, 90), _degrees(row, _LONGITUDES, 180))
         if radius := cell(row.fields, *_RADII):
+            if _TWO_READINGS.fullmatch(radius):
+                raise DataError(
+                    f"{row.name}: the radius {radius!r} can be read in two ways. Write whole meters, as in 1500."
+                )
             meters = _number(re.sub(r"\D", "", radius) if _GROUPED.fullmatch(radius) else radius)
             if not 0 < meters < 20_000_000:
                 raise DataError(f"{row.name}: the radius must be a number of meters over 0, not {radius!r}.")

@@ -46,6 +46,7 @@ class Area(NamedTuple):
         return dict(self.unknown).get(kind, "")
 
 
+ANYWHERE = Area()
 Spellings = Mapping[str, Iterable[Region]]
 _Matcher = Callable[[str, list[Spellings]], list[Region]]
 
@@ -128,7 +129,7 @@ class Regions:
     def within(self, description: str | None) -> Area:
         """The area of "Peru", "Arizona" or "Pima County, Arizona, USA"."""
         if not description:
-            return Area()
+            return ANYWHERE
         country, state, county, *_ = [*(part.strip() for part in reversed(description.split(","))), "", ""]
         readings = (self.area(country, "", state, county), self.area("", "", country, state))
         if found := next((area for area in readings if area.regions and not area.unknown), None):

@@ -14,8 +14,7 @@ from ..core.records import RelationRecord
 from ..jobs import workers
 from .columns import ADDED, DATUM, LATITUDE, LONGITUDE, REMARKS, UNCERTAINTY, area_of, cell, heading
 from .gazetteer import Gazetteer, Source, as_gazetteer
-from .localities import Unplaced, locate, tidy
-from .measures import may_measure
+from .localities import Unplaced, locate, needs_relations, tidy
 from .regions import Area
 from .spots import Spot
 
@@ -73,7 +72,7 @@ def place_rows(
     rows: Iterable[tuple[Mapping[str, Any], str]], nlp: Language, gazetteer: Gazetteer, within: Area, n_process: int
 ) -> Generator[tuple[Fields, str], None, None]:
     """Takes each row with its locality, and gives it back filled in, with PLACED, KEPT or LEFT."""
-    with closing(_read(rows, nlp, n_process)) as read:
+    with closing(_read(rows, nlp, gazetteer, n_process)) as read:
         for row, locality in read:
             if locality is None:
                 yield _filled(row, {REMARKS: cell(row, REMARKS) or "Left as it was: the row has coordinates."}), KEPT
@@ -86,7 +85,7 @@ def place_rows(
 
 
 def _read(
-    rows: Iterable[tuple[Mapping[str, Any], str]], nlp: Language, n_process: int
+    rows: Iterable[tuple[Mapping[str, Any], str]], nlp: Language, gazetteer: Gazetteer, n_process: int
 ) -> Generator[tuple[Mapping[str, Any], _Locality | None], None, None]:
     """Each row with its locality's relations, or None if it has coordinates. The model gets only what needs it."""
     known: OrderedDict[str, _Locality] = OrderedDict()
@@ -105,7 +104,7 @@ def _read(
                 if len(known) > _REMEMBERED:
                     known.popitem(last=False)
             ready.append((row, locality))
-            is_read = is_new and len(text) <= _LONGEST and may_measure(text)
+            is_read = is_new and len(text) <= _LONGEST and needs_relations(text, gazetteer)
             if is_read or len(ready) == _MOST_UNREAD:  # an empty text lets rows that need no model pass
                 waiting.append((locality.relations if locality and is_read else [], ready))
                 ready = []

@@ -77,6 +77,7 @@ def test_the_users_own_place_comes_before_a_town(save, place):
     [
         ("a.csv", "name,lat,lon\nMill,132,10\n", r"a.csv:2: the latitude must be a number from -90 to 90, not '132'"),
         ("a.csv", "name,lat,lon\nMill,32,\n", r"a.csv:2: the longitude must be"),
+        ("a.csv", "name,lat,lon,radius\nMill,32,10,1.500\n", "can be read in two ways"),
         ("a.csv", "name,x,y\nMill,32,10\n", "there is no column 'latitude'"),
         ("a.csv", "title,lat,lon\nMill,32,10\n", "there is no column 'name'"),
         ("a.txt", DUMP + "2\tcut short", "a.txt:3: this is not a row of a GeoNames dump"),

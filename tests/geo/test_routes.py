@@ -221,3 +221,7 @@ def test_geocode_takes_the_spans_of_names(blank):
         ("country", "PK"),
         None,
     ]
+
+
+def test_with_the_shipped_model(nlp):
+    assert routes(to_geojson(nlp("We drove from Tucson to Benson."))) == {"we": ["Tucson", "Benson"]}

@@ -16,13 +16,16 @@ def test_rows_keep_their_order_and_columns(blank):
     assert list(rows[0]) == ["id", "Locality"]
 
 
-def test_the_model_reads_each_wording_once_and_only_if_it_may_hold_an_offset(blank, monkeypatch):
-    read, pipe = [], blank.pipe
-    monkeypatch.setattr(blank, "pipe", lambda texts, **options: pipe((read.append(t) or t for t in texts), **options))
-    rows = [{"locality": "3 mi N of Benson", "state": state} for state in ("Arizona", "Minnesota", "Arizona")]
-    placed = list(georeference([*rows, {"locality": "Tombstone"}], blank))
-    assert list(filter(None, read)) == ["3 mi N of Benson"]
-    assert [round(row["decimalLatitude"]) for row in placed] == [32, 45, 32, 32]
+def test_the_model_reads_only_what_needs_it_and_each_wording_once(blank, labelled, monkeypatch):
+    text, read = "BENSON, IN A WASH 3 MI N", []
+    doc = labelled(text, "trajector: ? | distance: 3 MI | direction: N | landmark: BENSON | meters: 4828 | bearing: 0")
+    monkeypatch.setattr(blank, "pipe", lambda texts, **_: (read.append(t) or doc if t else blank(t) for t in texts))
+    rows = [{"locality": text, "state": state} for state in ("Arizona", "Minnesota", "Arizona")]
+    placed = list(georeference([*rows, "Tombstone", "3 mi N of Tombstone"], blank))
+    assert read == [text]
+    assert [row["georeferenceRemarks"].removeprefix("4.8 km at 0° from Benson, ") for row in placed[:3]] == [
+        row["state"] for row in rows
+    ]
 
 
 def test_rows_stream(blank):
@@ -66,8 +69,3 @@ def test_wrong_arguments(blank):
         georeference("Benson", blank)
     with pytest.raises(ValueError, match="no field 'locality'"):
         list(georeference([{"place": "Benson"}], blank))
-
-
-def test_with_the_shipped_model(nlp):
-    (row,) = georeference(["The camp is 3 miles west of Benson."], nlp, within="Arizona")
-    assert row["georeferenceRemarks"] == "4.8 km at 270° from Benson, Arizona"
