@@ -18,7 +18,7 @@ REDUCED_WIDTH = 256
 def build(width: int, depth: int, ranker_width: int, dropout: float) -> Model:
     """Its forward pass tags words. The `sorter` and the `ranker` are references, and read what is made of the tags."""
     look_around = residual(chain(expand_window(1), Relu(width, 3 * width, normalize=True, dropout=dropout)))
-    layers = chain(
+    layers: Model = chain(
         Dropout(dropout),
         Relu(width, REDUCED_WIDTH + SPELLING_WIDTH, normalize=True),
         clone(look_around, depth),
@@ -52,7 +52,7 @@ def initialize(model: Model, sample: np.ndarray) -> None:
     variances, axes = variances[::-1][:REDUCED_WIDTH].clip(1e-6), axes.T[::-1][:REDUCED_WIDTH]
     # Half-way to whitening: no direction drowns the rest, and the weakest are not blown up.
     scales = variances**-0.25 / (2 * np.sqrt(np.sqrt(variances).mean()))
-    weights = np.zeros((REDUCED_WIDTH, sample.shape[1]), np.float32)
+    weights: Any = np.zeros((REDUCED_WIDTH, sample.shape[1]), np.float32)
     weights[: len(axes)] = axes * scales[:, None]
     reducer.set_param("W", weights)
     reducer.set_param("b", -weights @ mean)

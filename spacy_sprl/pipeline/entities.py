@@ -112,7 +112,7 @@ class EntityLinker(TrainablePipe):
         first_names: Mapping[str, str] | None = None,
     ) -> None:
         """`first_names` gives "MALE" or "FEMALE" for names whose gender the encoder may not know."""
-        sample = []
+        sample: list[np.ndarray] = []
         for example in islice(get_examples(), _SAMPLE_DOCS):
             doc = example.predicted
             if doc not in ENCODINGS and nlp:
