@@ -20,7 +20,7 @@ vars:
   # For trf: the large encoder.
   encoder: "FacebookAI/roberta-base"
   # For distill: who teaches on how many sentences, the share of the encoder's weights to keep, and how many processes work.
-  teacher: "training/trf-export"
+  teacher: "training/teacher"
   lessons: 40000
   keep: 0.8
   processes: 2
@@ -32,10 +32,10 @@ vars:
 directories: ["corpus", "training", "metrics", "packages"]
 
 workflows:
-  train: [fetch, convert, fit, export, evaluate, package]
+  train: [fetch, convert, fit, export, link, evaluate, package]
   finetune: [fit-own, package-own]
-  trf: [fetch, convert, fit-trf, export-trf, evaluate-trf, package-trf]
-  distill: [fetch, convert, fit-trf, export-trf, teach, fit, prune, fit-student, export-student, evaluate-student, package-student]
+  trf: [fetch, convert, fit-trf, export-trf, link-trf, evaluate-trf, package-trf]
+  distill: [fetch, convert, fit-trf, export-trf, teach, fit, prune, fit-student, export-student, link-student, evaluate-student, package-student]
   unitor: [fetch, unitor-train, unitor-evaluate]
 
 commands:
@@ -65,8 +65,15 @@ commands:
   - name: export
     help: "Export the small pipeline to int8 ONNX, and calibrate its scores on dev"
     script:
-      - "python -m spacy_sprl.steps export training/small/model-last corpus/dev training/export --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_sprl.steps export training/small/model-last corpus/dev training/small-int8 --gpu-id ${vars.gpu_id}"
     deps: [training/small/model-last, corpus/dev]
+    outputs: [training/small-int8]
+
+  - name: link
+    help: "Train sprl_entities on the small pipeline"
+    script:
+      - "python -m spacy_sprl.steps link training/small-int8 assets/downloads assets/entities training/export --seed ${vars.seed}"
+    deps: [training/small-int8, assets/entities]
     outputs: [training/export]
 
   - name: evaluate
@@ -109,8 +116,15 @@ commands:
   - name: export-trf
     help: "Export the accuracy-first pipeline to int8 ONNX, and calibrate its scores on dev"
     script:
-      - "python -m spacy_sprl.steps export training/trf/model-last corpus/dev training/trf-export --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_sprl.steps export training/trf/model-last corpus/dev training/teacher --gpu-id ${vars.gpu_id}"
     deps: [training/trf/model-last, corpus/dev]
+    outputs: [training/teacher]
+
+  - name: link-trf
+    help: "Train sprl_entities on the accuracy-first pipeline"
+    script:
+      - "python -m spacy_sprl.steps link training/teacher assets/downloads assets/entities training/trf-export --seed ${vars.seed}"
+    deps: [training/teacher, assets/entities]
     outputs: [training/trf-export]
 
   - name: evaluate-trf
@@ -151,8 +165,15 @@ commands:
   - name: export-student
     help: "Export the student to int8 ONNX, and calibrate its scores on dev"
     script:
-      - "python -m spacy_sprl.steps export training/student/model-last corpus/dev training/distilled --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_sprl.steps export training/student/model-last corpus/dev training/student-int8 --gpu-id ${vars.gpu_id}"
     deps: [training/student/model-last, corpus/dev]
+    outputs: [training/student-int8]
+
+  - name: link-student
+    help: "Train sprl_entities on the student"
+    script:
+      - "python -m spacy_sprl.steps link training/student-int8 assets/downloads assets/entities training/distilled --seed ${vars.seed}"
+    deps: [training/student-int8, assets/entities]
     outputs: [training/distilled]
 
   - name: evaluate-student

@@ -24,9 +24,9 @@ _COLLECT_AFTER = 50_000
 
 def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: int = -1, processes: int = 1) -> None:
     config = util.load_config(config_path, overrides=overrides, interpolate=False)
-    # A run may only take up its own checkpoint.
+    # A run may only take up its own checkpoint, but its length may change.
     started, settings = output / "unfinished.cfg", config.to_str(interpolate=False)
-    is_same_run = started.is_file() and started.read_text(encoding="utf-8") == settings
+    is_same_run = started.is_file() and _but_length(started.read_text(encoding="utf-8")) == _but_length(settings)
     done = _resume(config, output) if is_same_run else 0
     # nlp.resume_training() reads this block without filling in its variables.
     config["training"]["optimizer"] = config.interpolate()["training"]["optimizer"]
@@ -45,6 +45,10 @@ def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: in
     for unused in ("checkpoint", "model-best"):
         shutil.rmtree(output / unused, ignore_errors=True)
     started.unlink()
+
+
+def _but_length(settings: str) -> list[str]:
+    return [line for line in settings.splitlines() if not line.startswith("max_steps =")]
 
 
 def _run(settings: str, output: Path, gpu_id: int, rank: int) -> None:

@@ -87,12 +87,11 @@ def test_an_interrupted_run_resumes_and_another_does_not(
     interrupted, tiny_configs, tiny_overrides, knows_tiny, tmp_path, capsys
 ):
     other = shutil.copytree(interrupted, tmp_path / "other")
-    run.train(tiny_configs / "trf.cfg", other, tiny_overrides | {"system.seed": 1, "training.max_steps": 2})
-    assert srsly.read_json(other / "model-last" / "meta.json")["sprl_steps_done"] == 2
+    run.train(tiny_configs / "trf.cfg", other, tiny_overrides | {"system.seed": 1, "training.max_steps": 202})
     assert "Resuming" not in capsys.readouterr().out
-    run.train(tiny_configs / "trf.cfg", interrupted, tiny_overrides)
-    assert "Resuming after step 200 of 250" in capsys.readouterr().out
-    assert srsly.read_json(interrupted / "model-last" / "meta.json")["sprl_steps_done"] == 250
+    run.train(tiny_configs / "trf.cfg", interrupted, tiny_overrides | {"training.max_steps": 260})
+    assert "Resuming after step 200 of 260" in capsys.readouterr().out
+    assert srsly.read_json(interrupted / "model-last" / "meta.json")["sprl_steps_done"] == 260
     knows_tiny(spacy.load(interrupted / "model-last"))
 
 

@@ -17,14 +17,14 @@ import srsly
 from weasel.cli import run as weasel
 
 from spacy_sprl.core.records import Record
-from spacy_sprl.corpus import unlabelled
+from spacy_sprl.corpus import coreference, unlabelled
 from spacy_sprl.corpus.labels import checksum
 from spacy_sprl.corpus.lessons import endless_lessons
 from spacy_sprl.formats import msprl, plain, semeval
 from spacy_sprl.steps.__main__ import main
 from spacy_sprl.steps.arguments import unquoted
 from spacy_sprl.text.editing import joined
-from spacy_sprl.training import exporting, pruning, surgery
+from spacy_sprl.training import entities, exporting, pruning, surgery
 
 ROOT = Path(__file__).parents[2]
 ARTICLE = "text/nishkalavallabhi/corpus/news.txt"
@@ -46,10 +46,15 @@ def project_run(project, name, **variables):
         patch.setenv("SPRL_DATA", str(project.parent / "public"))
         patch.setattr(weasel, "run_commands", lambda lines, dry, capture: [run_step(line, capture) for line in lines])
         patch.setattr(unlabelled, "SOURCES", ["onestop"])
+        patch.setattr(entities, "training_texts", lambda *_: (written_passages(project), {}))
         patch.setattr(pruning, "_PROBED_BATCHES", 4)
         overrides = {f"vars.{key}": value for key, value in {"steps": 250, **variables}.items()}
         weasel.project_run(project, name, overrides=overrides)
     return ran
+
+
+def written_passages(project):
+    return coreference.passages(project / "assets" / "entities", project)[:20]
 
 
 def public_files(records):
@@ -87,6 +92,7 @@ def project(tmp_path_factory, tiny_configs, tiny_records):
     public = dict(public_files(tiny_records))
     assets["SHA256SUMS"] = "".join(f"{sha256(text.encode()).hexdigest()}  {name}\n" for name, text in public.items())
     assets |= {name: (ROOT / "assets" / name).read_text(encoding="utf-8") for name in ("ORIGINS.tsv", "credits.json")}
+    assets["entities/written.jsonl"] = (ROOT / "assets/entities/train/written.jsonl").read_text(encoding="utf-8")
     assets["ORIGINS.tsv"] += "text/nishkalavallabhi/corpus\towner/name\tc0ffee\t\n"
     for folder, files in ((project / "assets", assets), (project.parent / "public", public)):
         for name, content in files.items():
@@ -136,6 +142,7 @@ def test_distill_teaches_a_pruned_student_on_new_sentences_and_ships_it(project,
     assert {text for text, _ in islice(lessons, 20)} == set(UNLABELLED)
     shipped = spacy.load(project / "en_sprl" / "pipeline")
     knows_tiny(shipped)
+    assert "sprl_entities" in shipped.pipe_names
     assert shipped.meta["performance"]["sprl_overlap_f"] == 1
     assert all(source["name"] and source["license"] for source in shipped.meta["sources"])
     whole, pruned = (
