@@ -183,9 +183,7 @@ class Mentions:
         spans = {offsets: covering(self._prose.doc, offsets) for offsets in self._clusters[number]}
         own = [span for offsets, span in spans.items() if len(self._index.numbers(offsets)) == 1]
         if members := self._coordinated(own, number):
-            entity = cast.group(map(self.entity, members))
-            self._of_cluster[number] = entity
-            return entity
+            return self._of_cluster.setdefault(number, cast.group(map(self.entity, members)))
         people = [person for person in map(self.speaker, own) if isinstance(person, str)]
         entity = self._speaker_of(people, name) or self._in_earlier_doc(own, name)
         if entity is None:

@@ -85,7 +85,7 @@ def read_events(parts: list[Doc | Span], cast: Cast) -> list[Event]:
     for part in parts:
         docs[id(part.doc)].append(part[:])
     relations = [part._.spatial_relations for part in parts]
-    of_doc = defaultdict(list)
+    of_doc: dict[int, list[SpatialRelation]] = defaultdict(list)
     for part, found in zip(parts, relations, strict=True):
         of_doc[id(part.doc)] += found
     readers = {key: _Reader(cast, Prose(spans), of_doc[key]) for key, spans in docs.items()}
@@ -128,8 +128,8 @@ class _Reader:
         elif event.verb.endswith("ed") or event.verb in PAST:  # a diary's "Walked to the lake"
             is_quoted = self._prose.speech(relation.pivot.start_char) is not None
             event.narrated = not is_quoted and self._prose.opens_clause(relation.pivot)
-        event.landmark = relation.landmark and entity(relation.landmark, pair=between, apart=event.thing)
-        event.source = relation.source and entity(relation.source)
+        event.landmark = entity(relation.landmark, pair=between, apart=event.thing) if relation.landmark else None
+        event.source = entity(relation.source) if relation.source else None
         event.via = tuple(map(entity, relation.via))
         if relation.goal is not None:
             event.goals = [

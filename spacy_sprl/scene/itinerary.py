@@ -6,7 +6,7 @@ from typing import Any
 
 from ..annotation.relation import SpatialRelation
 from .entities import Entity, each
-from .events import Event
+from .events import Event, Goal
 from .facts import PLACINGS
 from .vocabulary import NO_GOALS, NO_PLACES
 
@@ -66,7 +66,9 @@ def legs(
             continue
         mover = next((one for one in named if one in along), along[0] if along else event.thing)
         source, via = _place(event.source), tuple(filter(_place, event.via))
-        goals = [goal for goal in event.goals if _place(goal.place) and goal.mention.text not in NO_GOALS]
+        goals: list[Goal | None] = [
+            goal for goal in event.goals if _place(goal.place) and goal.mention.text not in NO_GOALS
+        ]
         if not (source or via or goals or relation.meters is not None or relation.bearing is not None):
             continue
         seen.add(key)

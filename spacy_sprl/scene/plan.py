@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+from spacy.tokens import Span
+
 from ..annotation.relation import SpatialRelation
 from ..core.schema import Modality, Predicate, role_spans
 from ..meaning.numbers import in_digits
@@ -89,13 +91,16 @@ class Step:
         }
 
 
-def steps(events: Iterable[Event]) -> list[Step]:
+def steps(events: list[Event]) -> list[Step]:
+    places = {_at(event, span) for event in events for span in (event.relation.goal, event.relation.source) if span}
     found: list[Step] = []
     in_hand: list[Entity] = []
     for event in events:
         is_told = event.relation.modality == Modality.COMMAND or (found and _is_purpose(event, found[-1]))
         if not is_told or event.relation.negated:
             continue
+        if not event.is_motion and event.relation.trajector and _at(event, event.relation.trajector) in places:
+            continue  # "go to the lamp on the desk" says which lamp, and does not move it
         if not _is_about_a_thing(event):
             if found and _only_says_what_to_face(event, found[-1]):
                 found[-1] = replace(found[-1], goal=event.landmark, predicates=frozenset({P.FACES}))
@@ -109,6 +114,10 @@ def steps(events: Iterable[Event]) -> list[Step]:
                 if thing and step.action == Action.TAKE:
                     in_hand.append(thing)
     return found
+
+
+def _at(event: Event, span: Span) -> tuple[int, int, int]:
+    return id(event.prose), span.start, span.end
 
 
 def _is_purpose(event: Event, last: Step) -> bool:

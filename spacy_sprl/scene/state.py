@@ -59,7 +59,7 @@ class State:
         return moved
 
     def doubt_hold(self, thing: Entity, holder: Entity) -> None:
-        """The holder may have put it down. If so it stays, and if not it goes along, so their next move unsettles it."""
+        """The holder may or may not have put it down, so their next move unsettles where it is."""
         self.move(thing)
         self._perhaps_holding[thing] = holder
 

@@ -192,7 +192,7 @@ def test_the_page_draws_what_is_typed(url, tab):
     requested = []
     tab.on("request", lambda request: requested.append(request.url))
     tab.goto(url)
-    expect(tab.locator(".sprl-text")).to_contain_text("Cusco")
+    expect(tab.locator(".sprl-text").first).to_contain_text("Cusco")
     box = tab.get_by_role("textbox")
 
     box.fill("The cup is on the table. <hr>")

@@ -68,6 +68,11 @@ def test_turns_are_in_degrees_clockwise(sentence, fields, degrees):
         ("Take a step right", ["? | motion: Take | direction: right"], "GO RIGHT"),
         ("Face left", ["? | indicator: Face | direction: left | landmark: ?"], "TURN -90° LEFT"),
         ("Stop at the sink", ["? | motion: Stop | indicator: at | landmark: the sink"], "GO AT sink"),
+        (
+            "Go to the lamp on the desk",
+            ["? | motion: Go | path: to the lamp | goal: the lamp", "the lamp | indicator: on | landmark: the desk"],
+            "GO AT lamp",
+        ),
         ("Wait by the door", ["? | indicator: by | landmark: the door"], "GO NEAR door"),
         ("Turn to the sink", ["? | motion: Turn | path: to the sink | goal: the sink"], "TURN FACES sink"),
         (
