@@ -59,8 +59,8 @@ def in_context(
             for other in [number for number in around - {one} if ranked[number]]:
                 meters, belief = arcs(points[one] @ points[other].T), _belief(scores[other])
                 support.append(_closeness(meters, ranked[one], ranked[other]) @ belief)
-                if weight := tied[one].get(other):
-                    legs += np.log10((1 + meters / _CLOSE) ** -weight @ belief)
+                if other in tied[one]:
+                    legs += np.log10((1 + meters / _CLOSE) ** -tied[one][other] @ belief)
             best = np.sort(support, axis=0)
             scores[one] = priors[one] + best[-1] + best[-2] / 2 + legs
     return [
@@ -108,7 +108,7 @@ def _closeness(meters: Vectors, these: Sequence[Candidate], those: Sequence[Cand
     near = _CLOSE_SCORE * np.log(_FAR / np.clip(meters, _CLOSE, _FAR)) / math.log(_FAR / _CLOSE)
     countries = [np.array([candidate.place.country for candidate in side]) for side in (these, those)]
     # The middle of a state says little about what is close to it. What counts is whether it holds the other place.
-    near *= np.outer(*([not candidate.place.is_region for candidate in side] for side in (these, those)))
+    near *= np.array([not candidate.place.is_region for candidate in those])
     for row, (place, _) in enumerate(these):
         if place.is_region:
             near[row] = [_CLOSE_SCORE * place.holds(other) for other, _ in those]

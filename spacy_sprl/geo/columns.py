@@ -37,6 +37,11 @@ def area_of(row: Mapping[str, Any], regions: Regions, otherwise: Area) -> Area:
     return area
 
 
+def as_records(rows: Any) -> Any:
+    """A DataFrame as its rows. Anything else is left as it is."""
+    return rows.to_dict("records") if hasattr(rows, "columns") and hasattr(rows, "to_dict") else rows
+
+
 @lru_cache(maxsize=64)
 def _by_key(headings: tuple[str, ...]) -> dict[str, str]:
     return {_key(str(name)): name for name in reversed(headings)}

@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 
 from ..annotation.inputs import Docs, each_doc
 from ..formats.jsonl import beside
-from .columns import LATITUDE, LONGITUDE, REMARKS, UNCERTAINTY, area_of, cell
+from .columns import LATITUDE, LONGITUDE, REMARKS, UNCERTAINTY, area_of, as_records, cell
 from .earth import Point, is_on_earth
 from .gazetteer import Gazetteer, Source, as_gazetteer
 from .regions import Area
@@ -32,16 +32,14 @@ def to_geojson(
 
     With `together`, several Docs are one story, and a route runs on from each to the next.
     """
-    if hasattr(source, "to_dict") and hasattr(source, "columns"):
-        source = source.to_dict("records")
-    items: Iterator[Any] = iter([source] if isinstance(source, Doc | Span | str | Mapping) else source)
+    items: Iterator[Any] = iter([source] if isinstance(source, Doc | Span | str | Mapping) else as_records(source))
     first = next(items, None)
     items = chain([] if first is None else [first], items)
     if first is None or isinstance(first, Mapping):
         return {"type": "FeatureCollection", "features": list(map(row_feature, items))}
     chosen = as_gazetteer(gazetteer)
     unplaced: list[Json] = []
-    documents = (({}, doc) for doc in each_doc(items))
+    documents: Iterator[tuple[Json, Doc | Span]] = (({}, doc) for doc in each_doc(items))
     features = list(story_features(documents, chosen, chosen.regions.within(within), together, unplaced))
     return {"type": "FeatureCollection", "features": features, "unplaced": unplaced}
 

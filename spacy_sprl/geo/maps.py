@@ -31,8 +31,9 @@ _BIND_LABEL = "(feature, layer) => layer.bindPopup(feature.properties.label)"
 
 def to_map(source: Json | Docs | Rows, **options: Any) -> "folium.Map":
     """A map of what `to_geojson` gave, or of what it takes. `options`, such as `tiles`, go to `folium.Map`."""
-    is_collection = isinstance(source, dict) and source.get("type") == "FeatureCollection"
-    collection: Any = source if is_collection else to_geojson(source)
+    collection: Any = source
+    if not (isinstance(source, dict) and source.get("type") == "FeatureCollection"):
+        collection = to_geojson(collection)
     return draw(filter(None, map(mark, collection["features"])), **options)
 
 
@@ -61,7 +62,8 @@ def draw(marks: Iterable[Json], **options: Any) -> "folium.Map":
         from folium.utilities import JsCode
 
     marks = _in_one_piece(list(marks))
-    drawn = folium.Map(**{"control_scale": True, "prefer_canvas": True} | options)
+    options = {"control_scale": True, "prefer_canvas": True, **options}
+    drawn = folium.Map(**options)
     routes = [one for one in marks if one["geometry"]["type"] != "Point"]
     for rank, route in enumerate(routes):
         route["properties"]["style"] = {"color": _ROUTE_COLORS[rank % len(_ROUTE_COLORS)], "weight": 3}

@@ -142,7 +142,7 @@ class _Survey:
         """Each region with its farthest town's distance, its names in English prose, and its other spellings."""
         countries: dict[str, Any] = self._geonames.get_countries()
         for region, members in self._members.items():
-            population, codes = self._populations[region], []
+            population = self._populations[region]
             if len(region) == 1:
                 country = countries[region[0]]
                 kind, population = COUNTRY, country["population"]
@@ -195,7 +195,7 @@ def _iso_states(country: str) -> dict[str, tuple[list[str], list[str]]]:
     """The spellings of each ISO subdivision, under every key by which GeoNames' English name may find it."""
     divisions = pycountry.subdivisions.get(country_code=country) or ()
     by_name: dict[str, tuple[list[str], list[str]]] = {}
-    by_likeness = {}
+    by_likeness: dict[str, tuple[list[str], list[str]]] = {}
     for division in sorted(divisions, key=lambda one: (one.parent_code is not None, one.code)):
         names = re.findall(r"[^\[\]]+", division.name)  # "Catalunya [Cataluña]"
         translated = _translated("iso3166-2", [division.name], ("en", *_LANGUAGES))

@@ -4,7 +4,7 @@ import math
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
@@ -48,7 +48,7 @@ class Area(NamedTuple):
 
 ANYWHERE = Area()
 Spellings = Mapping[str, Iterable[Region]]
-_Matcher = Callable[[str, list[Spellings]], list[Region]]
+_Matcher = Callable[[str, Sequence[Spellings]], list[Region]]
 
 
 class Regions:
@@ -198,7 +198,7 @@ class Regions:
         return self._towns[self._lies_in[level] == number]
 
 
-def _spelled(value: str, tables: list[Spellings]) -> list[Region]:
+def _spelled(value: str, tables: Sequence[Spellings]) -> list[Region]:
     """The regions of this name, else of its parts, as in "Pima/Pinal" and "Bavaria (Bayern)"."""
     for names in ([value], [part for part in _SEVERAL.split(value) if len(part.strip()) > 3]):
         if found := [region for name in names for table in tables for region in table.get(region_key(name), ())]:
@@ -206,7 +206,7 @@ def _spelled(value: str, tables: list[Spellings]) -> list[Region]:
     return []
 
 
-def _guessed(value: str, tables: list[Spellings]) -> list[Region]:
+def _guessed(value: str, tables: Sequence[Spellings]) -> list[Region]:
     """The one region whose name was cut short or mistyped."""
     key = region_key(value)
     for table in tables if len(key) > 2 else ():

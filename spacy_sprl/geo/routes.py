@@ -99,7 +99,7 @@ class _Story:
         mentions += [step.mention for _, steps in journeys for step in steps if step.mention]
         mentions.sort(key=lambda mention: (mention.part, mention.clue.start))
         self._resolve(mentions, [steps for _, steps in journeys])
-        doubts = {}
+        doubts: dict[str, Doubt] = {}
         for mention in mentions:
             name = mention.clue.name
             if self._site(mention) is None and mention.trust == Trust.FULL:

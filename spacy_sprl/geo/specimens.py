@@ -12,7 +12,7 @@ from spacy.language import Language
 from ..annotation.storage import stored_relations
 from ..core.records import RelationRecord
 from ..jobs import workers
-from .columns import ADDED, DATUM, LATITUDE, LONGITUDE, REMARKS, UNCERTAINTY, area_of, cell, heading
+from .columns import ADDED, DATUM, LATITUDE, LONGITUDE, REMARKS, UNCERTAINTY, area_of, as_records, cell, heading
 from .gazetteer import Gazetteer, Source, as_gazetteer
 from .localities import Unplaced, locate, needs_relations, tidy
 from .regions import Area
@@ -54,8 +54,6 @@ def georeference(
     """
     if isinstance(rows, str | Mapping):
         raise TypeError("georeference takes several rows. Put one in a list.")
-    if hasattr(rows, "to_dict") and hasattr(rows, "columns"):
-        rows = rows.to_dict("records")
 
     def with_locality(row: str | Mapping[str, Any]) -> tuple[Mapping[str, Any], str]:
         row = {text_field: row} if isinstance(row, str) else row
@@ -64,7 +62,7 @@ def georeference(
         return row, cell(row, text_field)
 
     chosen = as_gazetteer(gazetteer)
-    placed = place_rows(map(with_locality, rows), nlp, chosen, chosen.regions.within(within), n_process)
+    placed = place_rows(map(with_locality, as_records(rows)), nlp, chosen, chosen.regions.within(within), n_process)
     return (row for row, _ in placed)
 
 

@@ -46,11 +46,12 @@ def resolve(
     names: Sequence[Name], ties: Mapping[tuple[int, int], float], area: Area, regions: Regions
 ) -> list[list[Place]]:
     """The places that remain for each name. A name keeps its sense throughout. `ties` are by position in `names`."""
-    qualified = defaultdict(set)
+    qualified: dict[str, set[tuple[Region, ...]]] = defaultdict(set)
     for name in names:
         qualified[name.key] |= {name.within} - {()}
     senses: dict[_Sense, int] = {}
-    firsts, numbers = [], []
+    firsts: list[Name] = []
+    numbers = []
     for name in names:
         if not name.within and len(qualified[name.key]) == 1:  # "Paris" after "Paris, Texas"
             name = name._replace(within=next(iter(qualified[name.key])))
