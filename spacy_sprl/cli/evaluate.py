@@ -61,8 +61,8 @@ def evaluate(
     from ..scoring import score_records
     from ..scoring.mistakes import count_mistakes, find_mistakes
     from ..writing.report import report_page
+    from ..writing.score_table import score_text
     from .model import load
-    from .score_table import score_text
 
     files, references = read_all(gold, encoding)
     if not references:

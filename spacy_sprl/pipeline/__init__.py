@@ -1,1 +1,1 @@
-"""The spaCy components, and the pure functions that decode their networks."""
+"""The spaCy components, and the slots where they meet."""

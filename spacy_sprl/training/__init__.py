@@ -1,1 +1,1 @@
-"""The steps of the workflows in project.yml."""
+"""The training loop, and what surrounds it: teaching, pruning, export, calibration and packaging."""
