@@ -132,7 +132,9 @@ class _Reader:
             following[0] if following else ""
         )
         is_unknown = bool(opening and not is_link and (link["of"] or opening[0].isupper()))
-        if name is None and not is_unknown:
+        # In "Malabar, 20 m inside the fence" the relation has a landmark of its own.
+        has_other = last.landmark and not last.heading and not _THE_TOWN.fullmatch(text, *last.landmark)
+        if name is None and not (is_unknown or has_other):
             name = self._name_before(legs[0].start)
         goes_on = clues and clues[-1].kind == Kind.OFFSET and _are_whole(legs) and not link["of"] and not is_unknown
         if clues and clues[-1].kind == Kind.DIRECTION and self._completes(clues[-1], last):  # "N of Benson, 3 mi"

@@ -21,6 +21,11 @@ _COUNTY_DOUBT_FOR_OFFSET, _COUNTY_DOUBT_FOR_NAME = 30 * KM, 8 * KM
 _NEXT_STATE_COST = 2
 _VILLAGE, _WELL_KNOWN, _CITY = 1000, 20_000, 300_000
 _LONGEST_BETWEEN, _LONGEST_TOWARDS = 300 * KM, 1000 * KM
+_LONGEST_OFFSET = 2000 * KM
+
+
+def is_too_long(clue: Clue) -> bool:
+    return any(leg.length.meters > _LONGEST_OFFSET for leg in clue.legs if leg.length)
 
 
 class Fitting:
@@ -31,7 +36,9 @@ class Fitting:
 
     def options(self, clue: Clue) -> dict[Candidate, Spot]:
         """The places that the clue's name may mean, each with the spot that it leads to."""
-        options = {}
+        options: dict[Candidate, Spot] = {}
+        if is_too_long(clue):
+            return options
         for match in self.matches(clue.name):
             place = match.place
             other = self._other_end(clue, place)

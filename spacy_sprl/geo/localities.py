@@ -8,7 +8,7 @@ from ..core.records import RelationRecord
 from . import choice, coordinates
 from .clues import Clue, Kind, read
 from .earth import KM, apart
-from .fitting import WILD_BORDER_DOUBT, Fitting
+from .fitting import WILD_BORDER_DOUBT, Fitting, is_too_long
 from .gazetteer import Gazetteer
 from .measures import may_measure
 from .names import Name, NameFinder
@@ -40,14 +40,20 @@ def tidy(locality: str) -> str:
     return _OLD_POINT.sub(lambda match: match[1] + match[2].upper(), text)
 
 
-def needs_relations(text: str, gazetteer: Gazetteer) -> bool:
-    """The model is spared a locality with no distance or heading, and one whose offsets all lead straight to a name."""
+def needs_relations(text: str, area: Area, gazetteer: Gazetteer) -> bool:
+    """Whether a distance or a heading may lead from a place of the area that does not stand right beside it.
+
+    If not, the model can change nothing, and is spared the time.
+    """
     if not may_measure(text):
         return False
-    reading = read(text, [], NameFinder(text, gazetteer, ask=False))
-    measured = [clue for clue in reading.clues if clue.legs]
-    are_plain = (clue.kind == Kind.OFFSET and not 0 < clue.name.start < clue.legs[0].start for clue in measured)
-    return bool(reading.stray) or not measured or not all(are_plain)
+    reading = read(text, [], NameFinder(text, gazetteer, area))
+    offsets = [clue for clue in reading.clues if clue.kind == Kind.OFFSET]
+    plain = {clue.name.start for clue in offsets if not 0 < clue.name.start < clue.legs[0].start}
+    measured = [span for leg in (*reading.stray, *(leg for clue in offsets for leg in clue.legs)) for span in leg.spans]
+    anywhere, fitting = range(len(text) + 1), Fitting(area, gazetteer.regions)
+    names = NameFinder(text, gazetteer, area, ask=False).all(anywhere, anywhere, measured)
+    return any(fitting.is_listed(m.place) for name in names if name.start not in plain for m in fitting.matches(name))
 
 
 def locate(text: str, relations: Sequence[RelationRecord], area: Area, gazetteer: Gazetteer) -> Spot | Unplaced:
@@ -161,6 +167,8 @@ class _Locality:
 
     def _misfit(self, clue: Clue) -> str:
         name, area = clue.name, self._area
+        if is_too_long(clue):
+            return f'its distance from "{name.text}" is too long to be right'
         if not (listed := self._listed(name)):
             return f'the gazetteer has no town "{name.text}"{_inside(name.within or area.regions)}'
         if clue.other:

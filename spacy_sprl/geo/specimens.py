@@ -31,11 +31,12 @@ _LONGEST = 10_000  # characters
 
 @dataclass
 class _Locality:
-    """One wording, which many rows may share. The model reads it once."""
+    """One wording in one area, which many rows may share. It is read and placed once."""
 
     text: str
+    area: Area
     relations: list[RelationRecord]
-    latest: tuple[Area, Spot | Unplaced] | None = None
+    outcome: Spot | Unplaced | None = None
 
 
 def georeference(
@@ -70,39 +71,36 @@ def place_rows(
     rows: Iterable[tuple[Mapping[str, Any], str]], nlp: Language, gazetteer: Gazetteer, within: Area, n_process: int
 ) -> Generator[tuple[Fields, str], None, None]:
     """Takes each row with its locality, and gives it back filled in, with PLACED, KEPT or LEFT."""
-    with closing(_read(rows, nlp, gazetteer, n_process)) as read:
+    with closing(_read(rows, nlp, gazetteer, within, n_process)) as read:
         for row, locality in read:
             if locality is None:
                 yield _filled(row, {REMARKS: cell(row, REMARKS) or "Left as it was: the row has coordinates."}), KEPT
                 continue
-            area = area_of(row, gazetteer.regions, within)
-            if locality.latest is None or locality.latest[0] != area:
-                locality.latest = area, _outcome(locality, area, gazetteer)
-            outcome = locality.latest[1]
+            outcome = locality.outcome = locality.outcome or _outcome(locality, gazetteer)
             yield _filled(row, _values(row, outcome)), PLACED if isinstance(outcome, Spot) else LEFT
 
 
 def _read(
-    rows: Iterable[tuple[Mapping[str, Any], str]], nlp: Language, gazetteer: Gazetteer, n_process: int
+    rows: Iterable[tuple[Mapping[str, Any], str]], nlp: Language, gazetteer: Gazetteer, within: Area, n_process: int
 ) -> Generator[tuple[Mapping[str, Any], _Locality | None], None, None]:
     """Each row with its locality's relations, or None if it has coordinates. The model gets only what needs it."""
-    known: OrderedDict[str, _Locality] = OrderedDict()
+    known: OrderedDict[tuple[str, Area], _Locality] = OrderedDict()
     # For each text that the model is given: where its relations go, and the rows that are ready once it is read.
     waiting: deque[tuple[list[RelationRecord], list[tuple[Mapping[str, Any], _Locality | None]]]] = deque()
 
     def texts() -> Iterator[str]:
         ready: list[tuple[Mapping[str, Any], _Locality | None]] = []
         for row, text in rows:
-            locality, is_new = None, False
+            locality, is_read = None, False
             if not re.search(r"\d", cell(row, LATITUDE) + cell(row, LONGITUDE)):
                 text = tidy(text or cell(row, "verbatimLocality"))
-                is_new = text not in known
-                locality = known.setdefault(text, _Locality(text, []))
-                known.move_to_end(text)
+                key = text, area_of(row, gazetteer.regions, within)
+                is_read = key not in known and len(text) <= _LONGEST and needs_relations(*key, gazetteer)
+                locality = known.setdefault(key, _Locality(*key, []))
+                known.move_to_end(key)
                 if len(known) > _REMEMBERED:
                     known.popitem(last=False)
             ready.append((row, locality))
-            is_read = is_new and len(text) <= _LONGEST and needs_relations(text, gazetteer)
             if is_read or len(ready) == _MOST_UNREAD:  # an empty text lets rows that need no model pass
                 waiting.append((locality.relations if locality and is_read else [], ready))
                 ready = []
@@ -117,12 +115,12 @@ def _read(
             yield from ready
 
 
-def _outcome(locality: _Locality, area: Area, gazetteer: Gazetteer) -> Spot | Unplaced:
+def _outcome(locality: _Locality, gazetteer: Gazetteer) -> Spot | Unplaced:
     if not locality.text:
         return Unplaced("the row has no locality")
     if len(locality.text) > _LONGEST:
         return Unplaced(f"the locality has over {_LONGEST:,} characters")
-    return locate(locality.text, locality.relations, area, gazetteer)
+    return locate(locality.text, locality.relations, locality.area, gazetteer)
 
 
 def _values(row: Mapping[str, Any], outcome: Spot | Unplaced) -> Fields:

@@ -15,6 +15,8 @@ from .regions import Regions
 
 # A road winds, so its end is nearer than its length. With no road map, the straight way is taken for this share of it.
 _STRAIGHT_SHARE = 0.85
+# Towns move and grow, and a collector may have started from the station or the last crossroads.
+_START_DOUBT = 2 * KM
 _TOWARDS_SPREAD = 22.5
 # A collector names the nearest town, so a label reaches further where towns are few. These are a share of the spacing
 # of towns, with the least and the most meters, fitted so that four circles in five hold the recorded point.
@@ -41,14 +43,16 @@ def spot_of(clue: Clue, place: Place, other: Place | None, regions: Regions) -> 
         return Spot(
             moved(place.point, meters / 2, bearing), radius, f"between {origin.remarks} and {regions.title(other)}"
         )
-    lengths = [leg.length.from_a_town() if place.kind == TOWN else leg.length for leg in clue.legs if leg.length]
     headings = [leg.heading for leg in clue.legs if leg.heading]
-    note = ', reading "m" as miles' if place.kind == TOWN and any(length.in_bare_m for length in lengths) else ""
+    may_be_miles = place.kind == TOWN and clue.kind == Kind.OFFSET
+    lengths = [leg.length.from_a_town() if may_be_miles else leg.length for leg in clue.legs if leg.length]
+    note = ', reading "m" as miles' if may_be_miles and any(length.in_bare_m for length in lengths) else ""
     if clue.kind == Kind.OFFSET:
         if other is not None:
             headings = [Heading((0, 0), course(place.point, other.point)[1], _TOWARDS_SPREAD)]
             note = f" towards {regions.title(other)}{note}"
-        spot = offset(origin, lengths, headings, clue.by_road)
+        start = origin._replace(radius=place.extent + _START_DOUBT * (place.kind == TOWN))
+        spot = offset(start, lengths, headings, clue.by_road)
         return spot._replace(remarks=spot.remarks + note)
     if clue.kind == Kind.DISTANCE:
         radius = place.extent + lengths[0].meters + lengths[0].slack

@@ -21,7 +21,7 @@ _NAMED_SCORE, _QUALIFIER_SCORE = 1.5, 0.7
 _LEAST_STATE_SCORE = 6.5
 _WITHIN_SCORE = 4
 _CITY_STATE = 60 * KM
-_SMALL_TOWN, _CITY, _METROPOLIS = 50_000, 500_000, 2_500_000
+_VILLAGE, _SMALL_TOWN, _CITY, _METROPOLIS = 5000, 50_000, 500_000, 2_500_000
 FAR = 1000 * KM
 _Sense = tuple[str, tuple[Region, ...]]  # a name's key, and the state or country that follows it
 
@@ -67,7 +67,9 @@ def resolve(
     legs = {pair: weight for pair, weight in legs.items() if pair[0] != pair[1]}
     places = [choice.remaining(ranked) for ranked in choice.in_context(options, legs)]
     strays = [
-        n for n, name in enumerate(firsts) if not name.within and _is_stray(n, places, legs, named, area, regions)
+        n
+        for n, name in enumerate(firsts)
+        if not name.within and _is_stray(n, len(matches[n]), places, legs, named, area, regions)
     ]
     return [[] if number in strays else places[number] for number in numbers]
 
@@ -120,6 +122,7 @@ def _scored(match: Match, rivals: list[Match], named: Mapping[Place, float], are
 
 def _is_stray(
     number: int,
+    namesakes: int,
     places: list[list[Place]],
     legs: Mapping[tuple[int, int], float],
     named: Iterable[Place],
@@ -134,6 +137,8 @@ def _is_stray(
     others = [found[0] for other, found in enumerate(places) if other != number and len(found) == 1]
     if any(apart(place.point, other.point) < FAR for other in others):
         return False
+    if namesakes > 1 and place.population < _VILLAGE:  # the largest of the villages called Java is no better a guess
+        return True
     reached = [pair for pair, weight in legs.items() if weight == OVERLAND and number in pair]
     is_overland = any(len(places[one]) == len(places[other]) == 1 for one, other in reached)
     return (

@@ -25,7 +25,7 @@ def test_an_offset_is_on_the_ellipsoid_with_the_point_radius_error(place, towns)
     assert row["georeferenceRemarks"] == "9.7 km at 45° from Benson, Arizona"
     assert row["geodeticDatum"] == "WGS84"
     extent = next(town.extent for town in towns.find("Benson") if town.state == "AZ")
-    far, angle = 6.5 * MILE + extent, math.radians(22.5)
+    far, angle = 6.5 * MILE + extent + 2000, math.radians(22.5)
     corner = math.hypot(far * math.cos(angle) - 6 * MILE, far * math.sin(angle))
     assert row["coordinateUncertaintyInMeters"] == round(corner)
 
@@ -143,6 +143,7 @@ def test_degrees_and_minutes_in_the_locality(place):
         ("3 mi N of the mill", '"the mill", which the gazetteer does not have'),
         ("Tucson; 80 km N of Zzyzx Hill", '"Zzyzx Hill"'),
         ("3 mi N of Chicago", 'no town "Chicago" in Arizona'),
+        ("99999 km N of Benson", "too long to be right"),
         ("Benson; Flagstaff", "names both"),
         ("", "no locality"),
     ],
@@ -223,3 +224,10 @@ OFFSET = "trajector: ? | distance: 3 MI | direction: W | meters: 4828 | bearing:
 def test_a_relation_gives_the_landmark_even_if_its_span_slips(labelled, towns, text, landmark, remarks):
     relations = stored_relations(labelled(text, OFFSET + landmark))
     assert locate(text, relations, towns.regions.within("Arizona"), towns)[-1].endswith(remarks)
+
+
+def test_meters_from_something_else_are_not_miles_from_the_town(labelled, towns):
+    text = "Benson, 20 m inside fenceline"
+    doc = labelled(text, "trajector: ? | distance: 20 m | indicator: inside | landmark: fenceline | meters: 20")
+    spot = locate(text, stored_relations(doc), towns.regions.within("Arizona"), towns)
+    assert (spot.remarks, spot.radius < 10_000) == ("at Benson, Arizona", True)

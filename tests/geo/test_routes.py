@@ -134,6 +134,7 @@ def test_a_namesake_far_from_the_walk_is_left(trip):
         ("He stood behind Sydney.", "trajector: He | indicator: behind | landmark: Sydney"),
         ("We rode to Tucson Creek.", went("We", "rode", goal="Tucson Creek")),
         ("We sailed to the Atlantic.", went("We", "sailed", goal="the Atlantic")),
+        ("We sailed to Java.", went("We", "sailed", goal="Java")),
         ("We went to Church.", went("We", "went", goal="Church")),
     ],
 )

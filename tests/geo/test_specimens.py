@@ -16,13 +16,13 @@ def test_rows_keep_their_order_and_columns(blank):
     assert list(rows[0]) == ["id", "Locality"]
 
 
-def test_the_model_reads_only_what_needs_it_and_each_wording_once(blank, labelled, monkeypatch):
+def test_the_model_reads_only_what_needs_it_and_each_locality_once(blank, labelled, monkeypatch):
     text, read = "BENSON, IN A WASH 3 MI N", []
     doc = labelled(text, "trajector: ? | distance: 3 MI | direction: N | landmark: BENSON | meters: 4828 | bearing: 0")
     monkeypatch.setattr(blank, "pipe", lambda texts, **_: (read.append(t) or doc if t else blank(t) for t in texts))
     rows = [{"locality": text, "state": state} for state in ("Arizona", "Minnesota", "Arizona")]
-    placed = list(georeference([*rows, "Tombstone", "3 mi N of Tombstone"], blank))
-    assert read == [text]
+    placed = list(georeference([*rows, "Tombstone", "3 mi N of Tombstone", "3 mi N of Zzyzxville"], blank))
+    assert read == [text] * 2
     assert [row["georeferenceRemarks"].removeprefix("4.8 km at 0° from Benson, ") for row in placed[:3]] == [
         row["state"] for row in rows
     ]
