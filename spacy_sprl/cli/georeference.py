@@ -79,7 +79,7 @@ def georeference(
     from ..writing import places
     from .model import load
 
-    texts = Texts(paths, output, input_format, True, text_field, encoding)
+    texts = Texts(paths, output, input_format, True, text_field, encoding, text_optional=True)
     map_options.check_outputs([*texts.files, *sources], output, map_file)
     rows = texts.fault.unless_all_bad(map(_with_locality, texts.rows()))
     atlas = places.Atlas(sources, encoding, within, map_file)

@@ -13,10 +13,12 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 _BETWEEN = re.compile(r"[\s\ufeff,]*")
 
 
-def read(text: Iterable[str], name: str, text_field: str | None, fault: Callable[[str], None]) -> Iterator[Row]:
+def read(
+    text: Iterable[str], name: str, text_field: str | None, fault: Callable[[str], None], text_optional: bool
+) -> Iterator[Row]:
     for place, source in _sources(iter(text), name, text_field):
         try:
-            yield _row(f"{name}:{place}", source, text_field)
+            yield _row(f"{name}:{place}", source, text_field, text_optional)
         except ValueError as error:
             fault(f"{name}:{place}: {error}")
 
@@ -79,9 +81,12 @@ def _past(pattern: re.Pattern[str], content: str, at: int) -> int:
     return match.end() if (match := pattern.match(content, at)) else at
 
 
-def _row(name: str, source: str, text_field: str | None) -> Row:
+def _row(name: str, source: str, text_field: str | None, text_optional: bool) -> Row:
     data = jsonl.parse_line(source.removesuffix("\n"))
     key = text_key(data, text_field)
+    if text_optional and (key is None or data[key] is None):
+        key = key or text_field or "text"
+        return Row(name, data | {key: None}, key)
     if key is None:
         raise ValueError(
             f"there is no field {text_field or 'text'!r}. The fields are {', '.join(map(repr, data))}. "

@@ -19,7 +19,7 @@ class Row:
 
     @property
     def text(self) -> str:
-        return self.fields[self.key]
+        return self.fields[self.key] or ""
 
     def with_first(self, field: str, value: str) -> "Row":
         """The row with one more field in front. A column of the same name is renamed."""

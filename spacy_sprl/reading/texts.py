@@ -24,6 +24,7 @@ class Texts:
     """The documents of files and folders, or with no path of standard input, read as they are asked for.
 
     A bad one is reported to `fault` and left out. With a folder or several files, each gets the field `file`.
+    With `text_optional`, a JSON object whose text is null or absent is kept, like a row with an empty cell.
     Before writing to `output`, call `destination.protect(texts.files, output)`.
     """
 
@@ -35,6 +36,7 @@ class Texts:
         lines: bool = False,
         text_field: str | None = None,
         encoding: str | None = None,
+        text_optional: bool = False,
     ) -> None:
         self.files = find_files(paths or [STDIN], output, any_suffix=input_format is not None)
         self.fault = Faults()
@@ -43,6 +45,7 @@ class Texts:
         self._lines = lines
         self._text_field = text_field
         self._encoding = encoding
+        self._text_optional = text_optional
         self._name_files = len(paths) > 1 or any(path.is_dir() for path in paths)
 
     @property
@@ -95,7 +98,7 @@ class Texts:
         if input_format in ("csv", "tsv"):
             return delimited.read(text, name, self._text_field, self.fault)
         if input_format == "jsonl":
-            return objects.read(text, name, self._text_field, self.fault)
+            return objects.read(text, name, self._text_field, self.fault, self._text_optional)
         return self._by_line(text, name) if self._lines else [Row(name, {"text": _whole(text, name)}, "text")]
 
     def _by_line(self, lines: Iterable[str], name: str) -> Iterator[Row]:

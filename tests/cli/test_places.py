@@ -109,3 +109,9 @@ def test_annotate_draws_a_map_beside_any_format(run, save, option):
     assert len(result.objects) == 2
     assert "Benson, Arizona" in Path("map.html").read_text("utf-8")
     assert "need --format geojson or --map" in run("annotate", "diary.csv", *option).err
+
+
+def test_json_rows_with_no_locality_are_written_too(run, save):
+    source = save("in.jsonl", '{"id": 1, "locality": null}\n{"id": 2, "verbatimLocality": "Tombstone"}\n')
+    assert run("georeference", source, "--output", "out.csv").status == 0
+    assert [(row["id"], bool(row["decimalLatitude"])) for row in sheet("out.csv")] == [("1", False), ("2", True)]
