@@ -5,7 +5,7 @@ vars:
   # -1 trains on the CPU.
   gpu_id: -1
   seed: 0
-  steps: 2500
+  steps: 2000
   # The wheel of train is en_<name>. The other workflows add an ending.
   name: "sprl_custom"
   # The package's version, which names the wheels' folders.
@@ -21,7 +21,7 @@ vars:
   encoder: "FacebookAI/roberta-base"
   # For distill: who teaches on how many sentences, the share of the encoder's weights to keep, and how many processes work.
   teacher: "training/teacher"
-  lessons: 40000
+  lessons: 20000
   keep: 0.8
   processes: 2
   # For review and accept: the labels to correct.

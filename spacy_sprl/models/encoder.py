@@ -29,7 +29,9 @@ class WordEncoder(nn.Module):
         places = torch.arange(pieces.shape[1], device=pieces.device)
         pooling = ((places >= words[..., :1]) & (places < words[..., 1:])).float()
         pooling = pooling / pooling.sum(2, keepdim=True).clamp(min=1)
-        output = self.transformer(input_ids=pieces, attention_mask=mask, output_hidden_states=bool(self.exit_layer))
+        # ONNX's rotary embedding does not broadcast one row of positions over a batch.
+        positions = {"position_ids": places.expand_as(pieces)} if hasattr(self.transformer, "rotary_emb") else {}
+        output = self.transformer(pieces, attention_mask=mask, output_hidden_states=bool(self.exit_layer), **positions)
         with torch.autocast(pieces.device.type, enabled=False):
             stages = {"vectors": pooling @ output.last_hidden_state.float()}
             if self.exit_layer:

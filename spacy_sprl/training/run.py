@@ -28,8 +28,7 @@ def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: in
     started, settings = output / "unfinished.cfg", config.to_str(interpolate=False)
     is_same_run = started.is_file() and _but_length(started.read_text(encoding="utf-8")) == _but_length(settings)
     done = _resume(config, output) if is_same_run else 0
-    # nlp.resume_training() reads this block without filling in its variables.
-    config["training"]["optimizer"] = config.interpolate()["training"]["optimizer"]
+    config["training"]["optimizer"]["learn_rate"]["total_steps"] = config["training"]["max_steps"]
     config["training"]["before_update"] = {"@callbacks": "spacy-sprl.before_step.v1", "steps_done": done}
     output.mkdir(parents=True, exist_ok=True)
     if not done:
@@ -48,7 +47,7 @@ def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: in
 
 
 def _but_length(settings: str) -> list[str]:
-    return [line for line in settings.splitlines() if not line.startswith("max_steps =")]
+    return [line for line in settings.splitlines() if not line.startswith(("max_steps =", "total_steps ="))]
 
 
 def _run(settings: str, output: Path, gpu_id: int, rank: int) -> None:
