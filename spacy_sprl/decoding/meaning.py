@@ -71,7 +71,8 @@ def read_meaning(
         if "modality" in choices and is_no_fact(wording.text, start):
             choose("modality", (Modality.COMMAND, Modality.POSSIBLE))
     else:
-        regions = possible_regions(_INTENSIFIER.sub("", wording.of_role(candidate, Role.SPATIAL_INDICATOR)))
+        indicator = _INTENSIFIER.sub("", wording.of_role(candidate, Role.SPATIAL_INDICATOR))
+        regions = possible_regions(indicator, wording.text[max(0, start - 12) : start])
         choose("rcc8", (None, *regions) if has_offset else regions)
         fields["bearing"] = _bearing(wording, candidate, bearing, fields["rcc8"])
     choose("frame_of_reference", _frames(fields, " ".join(side_words)))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.records import RelationRecord
 from ..core.schema import PIVOT_ROLES, ROLE_FIELDS, Role
+from ..meaning.quantities import parse_bearing, parse_meters
 from ..text.windows import Window, Words, overlap
 from .candidates import Candidate, from_frame, select
 from .completion import completed, partners
@@ -17,6 +18,8 @@ from .wording import Wording
 
 # Weights for the evidence until a pipeline is calibrated.
 UNCALIBRATED = [1.5, 1.0, 1.0, 1.5, 0.3]
+# Words that state a whole offset are hardly ever anything else, which the networks learn slowly from terse text.
+_OFFSET_ODDS = 16
 
 
 class Proposal(NamedTuple):
@@ -61,12 +64,12 @@ def relations(
     window: Window, text: str, rows: list[Judged], calibration: list[float] | None, threshold: float
 ) -> list[RelationRecord]:
     """The relations to report for a window of `text`."""
-    rows = [row for row in rows if score(row.evidence, calibration) >= threshold]
-    if not rows:
+    likely = [(row, p) for row in rows if (p := _confidence(window, text, row, calibration)) >= threshold]
+    if not likely:
         return []
     wording = Wording(window, text)
-    rows = [row for row in rows if not wording.has_hollow_argument(row.candidate)]
-    scored = [(row.candidate, score(row.evidence, calibration)) for row in rows]
+    likely = [(row, p) for row, p in likely if not wording.has_hollow_argument(row.candidate)]
+    rows, scored = [row for row, _ in likely], [(row.candidate, p) for row, p in likely]
     chosen = [
         (rows[number], completed(wording, scored[number][0]), scored[number][1]) for number in select(scored, threshold)
     ]
@@ -76,6 +79,27 @@ def relations(
         others = [other for other in partners(wording, candidate) if _is_new(other, candidate, taken)]
         records += [_record(wording, each, row, confidence) for each in (candidate, *others)]
     return records
+
+
+def _confidence(window: Window, text: str, row: Judged, calibration: list[float] | None) -> float:
+    probability = score(row.evidence, calibration)
+    if not _states_an_offset(window, text, row.candidate):
+        return probability
+    return _OFFSET_ODDS * probability / (1 + (_OFFSET_ODDS - 1) * probability)
+
+
+def _states_an_offset(window: Window, text: str, candidate: Candidate) -> bool:
+    """Whether it is a length and a compass point from a place, with no motion: "2 mi N Salt Lake", "Zap, 10 mi N"."""
+    spans = dict(candidate.spans)
+    if Role.MOTION_INDICATOR in spans or not spans.keys() >= {Role.DISTANCE, Role.DIRECTION, Role.LANDMARK}:
+        return False
+    words = {role: text[slice(*window.offsets(span))] for role, span in spans.items()}
+    return (
+        spans[Role.DISTANCE] < spans[Role.DIRECTION]
+        and words.get(Role.SPATIAL_INDICATOR, "of").lower() in ("of", "from")
+        and parse_meters(words[Role.DISTANCE]) is not None
+        and parse_bearing(words[Role.DIRECTION]) is not None
+    )
 
 
 def _is_new(partner: Candidate, candidate: Candidate, taken: list[Words]) -> bool:
