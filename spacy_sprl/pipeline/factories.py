@@ -5,6 +5,7 @@ from typing import Any
 
 from spacy.glossary import GLOSSARY
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model
 
@@ -13,6 +14,7 @@ from ..decoding.spans import MAX_SPAN_WORDS
 from ..scoring.examples import score_examples
 from ..text import tokenizer  # noqa: F401 (registers it)
 from . import architectures  # noqa: F401 (registers them)
+from .cleanup import free_vectors
 from .encoder import Encoder
 from .entities import EntityLinker
 from .pivots import PivotTagger
@@ -155,3 +157,8 @@ def make_entities(
     nlp: Language, name: str, model: Model, threshold: float, clusters_prefix: str | None
 ) -> EntityLinker:
     return EntityLinker(nlp.vocab, model, name, threshold=threshold, clusters_prefix=clusters_prefix)
+
+
+@Language.factory("sprl_cleanup")
+def make_cleanup(nlp: Language, name: str) -> Callable[[Doc], Doc]:
+    return free_vectors

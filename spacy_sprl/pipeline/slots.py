@@ -72,9 +72,7 @@ def _encoding(doc: Doc) -> Encoding | None:
     return ENCODINGS.get(doc)
 
 
-def release(doc: Doc, value: None = None) -> None:
-    if value is not None:
-        raise ValueError("doc._.sprl_encoding can only be set to None, which frees the word vectors.")
+def release(doc: Doc) -> None:
     ENCODINGS.pop(doc, None)
 
 
@@ -84,5 +82,5 @@ def _frames(doc: Doc) -> list[Frame] | None:
 
 
 Doc.set_extension("sprl_vectors", getter=word_vectors, force=True)
-Doc.set_extension("sprl_encoding", getter=_encoding, setter=release, force=True)
+Doc.set_extension("sprl_encoding", getter=_encoding, force=True)
 Doc.set_extension("sprl_frames", getter=_frames, force=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -25,7 +26,7 @@ from ..pipeline.entities import EntityLinker
 from ..pipeline.factories import COMPONENTS, LATER_COMPONENTS
 from ..pipeline.slots import release
 
-_LINKER, _CLEANUP = LATER_COMPONENTS
+_LINKER = "sprl_entities"
 # Each of GAP's paragraphs costs 80 words of encoding for one pronoun, so most give only a first name.
 _GAP_PARAGRAPHS = 500
 # Only the passages have objects, so the ranker sees them more often than the novels.
@@ -47,11 +48,10 @@ def with_linker(pipeline: str) -> Language:
     if missing := [name for name in COMPONENTS if name not in nlp.pipe_names]:
         raise DataError(f"{pipeline} has no {', '.join(missing)}, so there are no relations to link.")
     nlp = spacy.load(pipeline, config={"components": {"sprl_relations": {"keep_vectors": True}}})
-    if _LINKER in nlp.component_names:
-        nlp.remove_pipe(_LINKER)
-    nlp.add_pipe(_LINKER, after="sprl_relations")
-    if _CLEANUP not in nlp.component_names:
-        nlp.add_pipe("doc_cleaner", _CLEANUP, after=_LINKER, config={"attrs": {"_.sprl_encoding": None}})
+    for previous, name in pairwise([COMPONENTS[-1], *LATER_COMPONENTS]):
+        if name in nlp.component_names:
+            nlp.remove_pipe(name)
+        nlp.add_pipe(name, after=previous)
     return nlp
 
 

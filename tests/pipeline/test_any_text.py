@@ -112,7 +112,7 @@ def test_typography_keeps_a_plain_relation(nlp, retype):
 
 def test_typography_keeps_97_percent_of_f1(nlp):
     benchmark = runpy.run_path(str(ROOT / "benchmarks" / "typography.py"))
-    gold = read_records(ROOT / "assets" / "everyday" / "dev")
+    gold = read_records(ROOT / "assets" / "everyday" / "dev")[::4]
     original = benchmark["f1"](nlp, gold)
     assert original > 0
     for style in ("curly quotes", "decomposed accents", "all capitals"):

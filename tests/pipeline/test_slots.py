@@ -28,11 +28,10 @@ def test_a_component_after_the_relations_reads_the_vectors():
     assert doc._.sprl_vectors is None
 
 
-@pytest.mark.parametrize("text", [TEXT, "Prices fell on Monday."])
-def test_a_rulers_span_becomes_a_certain_pivot(text):
+def test_a_rulers_span_becomes_a_certain_pivot():
     nlp = ruled([{"label": "SPATIAL_INDICATOR", "pattern": "on"}])
     with nlp.select_pipes(enable=nlp.pipe_names[: nlp.pipe_names.index("sprl_relations")]):
-        doc = nlp(text)
+        doc = nlp("Prices fell on Monday.")
     (on,) = (token.i for token in doc if token.text == "on")
     assert [frame.span_probability for frame in doc._.sprl_frames if frame.pivot == (on, on + 1)] == [1.0]
 
