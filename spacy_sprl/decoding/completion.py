@@ -31,6 +31,16 @@ _LAST_LINK = re.compile(r"\b(?:of|from)\s+$", re.IGNORECASE)
 _REACH = 50
 
 
+def with_nouns(wording: Wording, candidate: Candidate) -> Candidate:
+    """The candidate with the next word added to a thing that the tagger cut off after "the"."""
+    for role in (Role.TRAJECTOR, Role.LANDMARK):
+        for first, end in candidate.filling(role):
+            is_cut = wording.of((first, end)).lower() == "the" and end < len(wording.window.tokens)
+            if is_cut and wording.of((end, end + 1)).isalpha():
+                candidate = with_span(wording, candidate, role, wording.offsets((first, end + 1)))
+    return candidate
+
+
 def completed(wording: Wording, candidate: Candidate) -> Candidate:
     """The candidate with no stray mark on a thing's name, and if it is static, with all of its side and offset."""
     for role in (Role.TRAJECTOR, Role.LANDMARK):

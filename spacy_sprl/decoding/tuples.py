@@ -10,7 +10,7 @@ from ..core.schema import PIVOT_ROLES, ROLE_FIELDS, Role
 from ..meaning.quantities import parse_bearing, parse_meters
 from ..text.windows import Window, Words, overlap
 from .candidates import Candidate, from_frame, select
-from .completion import completed, partners
+from .completion import completed, partners, with_nouns
 from .frames import Frame
 from .meaning import read_meaning
 from .verdicts import VALID, choice_logits
@@ -68,6 +68,7 @@ def relations(
     if not likely:
         return []
     wording = Wording(window, text)
+    likely = [(row._replace(candidate=with_nouns(wording, row.candidate)), p) for row, p in likely]
     likely = [(row, p) for row, p in likely if not wording.has_hollow_argument(row.candidate)]
     rows, scored = [row for row, _ in likely], [(row.candidate, p) for row, p in likely]
     chosen = [

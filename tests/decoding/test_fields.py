@@ -94,7 +94,6 @@ def test_the_scores_say_whether_a_part_is_the_place(decode, marks_the_noun, goal
 @pytest.mark.parametrize(
     "marked",
     [
-        "{t The cat} is {i on} {l the} mat.",
         "{t The cat} is {i on} {l a} mat.",
         "{t A} cat is {i on} {l the mat}.",
         "{t The cat} is {i on} {l my} mat.",
