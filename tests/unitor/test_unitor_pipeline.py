@@ -41,6 +41,7 @@ def command(*arguments):
     with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ending:
         patch.setattr(sys, "argv", ["unitor", *map(str, arguments)])
         patch.setattr("warnings.showwarning", None)  # the command replaces it
+        patch.delitem(sys.modules, "spacy_sprl.steps.__main__", raising=False)  # or runpy warns
         runpy.run_module("spacy_sprl.steps", run_name="__main__")
     return ending.value.code
 
