@@ -25,7 +25,7 @@ def transformer_encoder(
     exit_layer: int | None = None,
 ) -> Network:
     """A pretrained transformer, cut to its first `layers`, that learns at `rate_factor` times the optimizer's rate."""
-    settings = {"name": name, "layers": layers, "train_embeddings": train_embeddings}
+    settings: dict[str, Any] = {"name": name, "layers": layers, "train_embeddings": train_embeddings}
     settings |= {"frozen_layers": frozen_layers, "dropout": dropout, "exit_layer": exit_layer}
     return _network("sprl_encoder", _torch_shims().EncoderShim(settings, rate_factor))
 

@@ -164,7 +164,8 @@ def _graph(module: nn.Module, example: list[np.ndarray], cfg: dict[str, Any]) ->
     optimize(program.model, input_size_limit=2**22, output_size_limit=2**22)  # by default large transposes stay
     model = program.model_proto
     graph = model.graph
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]
+    for part in parts:
         del part.metadata_props[:]  # stack traces, with the folders of whoever exported
     return model
 
