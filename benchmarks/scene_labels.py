@@ -10,8 +10,7 @@ import srsly
 from measuring import DOWNLOADS
 
 from spacy_sprl.core.errors import DataError
-from spacy_sprl.corpus.labels import checksum
-from spacy_sprl.corpus.sources import documents
+from spacy_sprl.corpus.labels import labelled_text
 
 LABELS = Path(__file__).parents[1] / "assets" / "scenes"
 
@@ -34,12 +33,9 @@ def downloaded(pattern: str) -> Path:
 def passages(kind: str, split: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each passage's text, with its line of labels."""
     for file in sorted((LABELS / kind / split).glob("*.jsonl")):
-        try:
-            texts = {document.name: document.text for document in documents(DOWNLOADS, file.stem)}
-        except DataError as error:
-            sys.exit(str(error))
-        for line in srsly.read_jsonl(file):
-            text = texts.get(line["document"], "")[line["start"] : line["end"]]
-            if checksum(text) != line["crc32"]:
-                sys.exit(f"{file}: the text of {line['document']!r} is not the text that was labelled.")
+        for number, line in enumerate(srsly.read_jsonl(file), 1):
+            try:
+                text = labelled_text(file, number, line, DOWNLOADS)
+            except DataError as error:
+                sys.exit(str(error))
             yield text, line

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,13 +14,12 @@ from ..core.records import Cluster, Offsets
 from ..entities.lexicon import PRONOUNS, TITLES, Kind
 from ..entities.mentions import FUNCTIONS
 from .fetch import NLTK
-from .labels import checksum
-from .sources import SOURCES, documents
+from .labels import labelled_text
+from .sources import is_left_out
+from .splits import split_of
 
 _LITBANK = "text/dbamman/litbank/coref/tsv"
 _GAP = "text/google-research-datasets/gap-coreference"
-# The percentages of LitBank's books in test and in dev. They are frozen, like `splits`.
-_TEST_BOOKS, _DEV_BOOKS = 15, 12
 _BEINGS = {"PER": "PERSON", "ORG": "PERSON", "FAC": "PLACE", "LOC": "PLACE", "GPE": "PLACE"}
 _CLINGING = re.compile(r"[,.;:!?)\]”’]+|n['’]t|['’](?:s|d|m|ll|re|ve)", re.IGNORECASE)
 _PHRASE_CODES = dict(zip("sopgcatx", FUNCTIONS, strict=True)) | {"P": "plural", "N": "proper"}
@@ -43,7 +41,7 @@ def litbank(downloads: Path, split: str) -> list[Linked]:
     files = sorted((downloads / _LITBANK).glob("*.ann"))
     if not files:
         raise DataError(f"{downloads} has no {_LITBANK}. Run `spacy project run fetch` first.")
-    return [_book(file) for file in files if _book_split(file.stem) == split]
+    return [_book(file) for file in files if split_of("litbank", file.stem) == split]
 
 
 def gap(downloads: Path) -> list[Linked]:
@@ -90,26 +88,16 @@ def passages(folder: Path, downloads: Path) -> list[Linked]:
 
 
 def _passages(file: Path, downloads: Path) -> Iterator[Linked]:
-    texts = {}
-    if file.stem in SOURCES:
-        if SOURCES[file.stem].files.startswith(NLTK) and not (downloads / NLTK).is_dir():
-            print(f"{file} is left out, since {NLTK} was not fetched.")
-            return
-        texts = {document.name: document.text for document in documents(downloads, file.stem)}
+    if is_left_out(downloads, file.stem):
+        print(f"{file} is left out, since {NLTK} was not fetched.")
+        return
     for number, line in enumerate(srsly.read_jsonl(file), 1):
         if (text := line.get("text")) is None:
-            text = texts.get(line["document"], "")[line["start"] : line["end"]]
-            if checksum(text) != line["crc32"]:
-                raise DataError(f"{file}:{number}: the text of {line['document']!r} is not the text that was labelled.")
+            text = labelled_text(file, number, line, downloads)
         linked = Linked(file.stem, text, [tuple((start, end) for start, end in spans) for spans in line["entities"]])
         if "phrases" in line:
             linked.phrases = {(a, b): " ".join(_PHRASE_CODES[c] for c in code) for a, b, code in line["phrases"]}
         yield linked
-
-
-def _book_split(name: str) -> str:
-    draw = zlib.crc32(f"litbank/{name}".encode()) % 100
-    return "test" if draw < _TEST_BOOKS else "dev" if draw < _TEST_BOOKS + _DEV_BOOKS else "train"
 
 
 def _book(file: Path) -> Linked:

@@ -18,16 +18,22 @@ def checksum(text: str) -> int:
     return zlib.crc32(text.encode())
 
 
+def labelled_text(file: Path, number: int, line: dict[str, Any], downloads: Path) -> str:
+    """The text that a line of labels points to, in the source that its file is named after."""
+    texts = _texts(downloads, file.stem) if file.stem in SOURCES else {}
+    text = texts.get(line["document"], "")[line["start"] : line["end"]]
+    if checksum(text) != line["crc32"]:
+        raise DataError(f"{file}:{number}: the text of {line['document']!r} is not the text that was labelled.")
+    return text
+
+
 def read_labels(file: Path, downloads: Path) -> list[Record]:
     """The labelled sentences of one source, with their text."""
     if file.stem not in SOURCES:
         raise DataError(f"{file}: a file of labels must be named after one of {', '.join(SOURCES)}.")
-    texts = _texts(downloads, file.stem)
     records = []
     for number, line in enumerate(srsly.read_jsonl(file), 1):
-        text = texts.get(line["document"], "")[line["start"] : line["end"]]
-        if checksum(text) != line["crc32"]:
-            raise DataError(f"{file}:{number}: the text of {line['document']!r} is not the text that was labelled.")
+        text = labelled_text(file, number, line, downloads)
         record = Record.from_relations(text, map(RelationRecord.from_data, line["relations"]), f"{file}:{number}")
         record.meta["source"] = file.stem
         records.append(record)

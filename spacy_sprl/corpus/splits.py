@@ -9,7 +9,7 @@ _WHOLE = {"roosevelt": "dev", "dixon": "dev", "slocum": "test", "buchan": "test"
 )
 _TRAIN_ONLY = {"muir", "shackleton", "garrard", "whymper", "norton", "ransome", "hemingway", "framenet"}
 # The percentage of a source's documents in test, and in dev. Small sources and those with a benchmark give more.
-_PERCENT = {"localities": (30, 15), "alfred": (15, 10), "parks": (12, 10), "masc-speech": (15, 15)}
+_PERCENT = {"localities": (30, 15), "alfred": (15, 10), "parks": (12, 10), "masc-speech": (15, 15), "litbank": (15, 12)}
 _USUAL_PERCENT = (8, 6)
 
 

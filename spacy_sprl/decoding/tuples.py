@@ -70,13 +70,11 @@ def relations(
     wording = Wording(window, text)
     likely = [(row._replace(candidate=with_nouns(wording, row.candidate)), p) for row, p in likely]
     likely = [(row, p) for row, p in likely if not wording.has_hollow_argument(row.candidate)]
-    rows, scored = [row for row, _ in likely], [(row.candidate, p) for row, p in likely]
-    chosen = [
-        (rows[number], completed(wording, scored[number][0]), scored[number][1]) for number in select(scored, threshold)
-    ]
+    chosen = [likely[number] for number in select([(row.candidate, p) for row, p in likely], threshold)]
+    candidates = [completed(wording, row.candidate) for row, _ in chosen]
+    taken = [words for candidate in candidates for role, words in candidate.spans if role in PIVOT_ROLES]
     records = []
-    taken = [words for _, candidate, _ in chosen for role, words in candidate.spans if role in PIVOT_ROLES]
-    for row, candidate, confidence in chosen:
+    for (row, confidence), candidate in zip(chosen, candidates, strict=True):
         others = [other for other in partners(wording, candidate) if _is_new(other, candidate, taken)]
         records += [_record(wording, each, row, confidence) for each in (candidate, *others)]
     return records

@@ -8,8 +8,9 @@ from enum import IntEnum
 from ..core.records import Offsets, RelationRecord
 from ..core.schema import Predicate
 from ..meaning.predicates import relation_predicates
+from ..text.windows import overlap
 from . import words
-from .measures import ASIDE, Measure, measures, overlap
+from .measures import ASIDE, Measure, measures
 from .names import Name, NameFinder
 
 _I = re.IGNORECASE

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ..core.records import Offsets, RelationRecord
 from ..meaning.numbers import NUMBER_WORDS
 from ..meaning.quantities import ANGLES, FILLER, HEADING, POINT, parse_bearing, parse_meters
+from ..text.windows import overlap
 from .earth import KM
 
 _MILE = 1609.344
@@ -120,10 +121,6 @@ def of_relation(text: str, relation: RelationRecord) -> Measure | None:
         heading = _heading(relation.direction, text, relation.bearing)
     landmark = relation.source if relation.motion_indicator else relation.landmark
     return Measure(length, heading, landmark) if length or heading else None
-
-
-def overlap(one: Offsets, other: Offsets) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
 
 
 def _in_words(text: str) -> Iterator[Measure]:

@@ -11,10 +11,11 @@ from ..annotation.anchored import covering
 from ..annotation.mentions import entities_of
 from ..annotation.relation import SpatialRelation, to_record
 from ..core.schema import Predicate
+from ..text.windows import overlap
 from . import words
 from .clues import TOWN_OF, Clue, Kind, read
 from .gazetteer import Gazetteer
-from .measures import measures, overlap
+from .measures import measures
 from .names import Name, NameFinder, takes_the
 from .regions import Area
 

@@ -11,7 +11,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Ops, Ragged
 
-from ..annotation.anchored import anchor
+from ..annotation.anchored import AnchoredGroup
 from ..core.schema import ROLES_KEY, Role
 from ..decoding.spans import ROLES, Scored, band, likely_spans, pool_rivals, sigmoid
 from ..models.batches import Inputs
@@ -145,5 +145,5 @@ def confident_spans(window: Reading, threshold: float) -> list[tuple[int, int, R
 
 
 def set_role_spans(doc: Doc, spans: Iterable[tuple[int, int, Role]]) -> None:
-    doc.spans[ROLES_KEY] = [Span(doc, start, end, label=str(role)) for start, end, role in sorted(set(spans))]
-    anchor(doc, ROLES_KEY)
+    roles = [Span(doc, start, end, label=str(role)) for start, end, role in sorted(set(spans))]
+    doc.spans[ROLES_KEY] = AnchoredGroup(doc, name=ROLES_KEY, spans=roles)
